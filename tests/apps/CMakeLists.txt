@@ -1,0 +1,3 @@
+if(TROUPE_APPS)
+  troupe_add_folders()
+endif()
