@@ -13,6 +13,7 @@ option(TROUPE_BENCH "Build the benchmarks" OFF)
 option(TROUPE_WERROR "Treat warnings as errors" OFF)
 set(TROUPE_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
 
+find_package(Threads REQUIRED)
 include(GNUInstallDirs)
 include(cmake/targets.cmake)
 

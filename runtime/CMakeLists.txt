@@ -1,9 +1,16 @@
-add_library(troupe)
+file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
+add_library(troupe ${sources} $<TARGET_OBJECTS:troupe_policy> $<TARGET_OBJECTS:troupe_graph>)
 add_library(troupe::troupe ALIAS troupe)
 target_compile_features(troupe PUBLIC cxx_std_20)
-target_include_directories(troupe PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
-file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
-target_sources(troupe PRIVATE ${sources})
+target_include_directories(troupe PUBLIC
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/actors/include>
+  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_libraries(troupe PRIVATE ${CAF_CORE_LIBRARY} PUBLIC Threads::Threads)
+set_target_properties(troupe PROPERTIES
+  POSITION_INDEPENDENT_CODE ON VERSION ${PROJECT_VERSION}
+  SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 set_source_files_properties(src/version.cpp PROPERTIES
                             COMPILE_DEFINITIONS TROUPE_VERSION="${PROJECT_VERSION}")
+
 troupe_add_folders()

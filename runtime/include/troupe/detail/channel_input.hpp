@@ -1,0 +1,78 @@
+#pragma once
+
+#include <troupe/detail/channel_queue.hpp>
+#include <troupe/detail/inputs.hpp>
+
+namespace troupe {
+
+template <class T>
+class channel;
+
+namespace detail {
+
+/// A channel as a job's input. The source takes all that is there in one step.
+template <class T>
+class channel_input : public storing_input<T> {
+public:
+  using item = T&&;
+  static constexpr actors::supply supply = actors::supply::queued;
+
+  explicit channel_input(channel<T>& from) : queue_{from.queue_} {}
+
+  [[nodiscard]] std::optional<count_t> total() const noexcept { return std::nullopt; }
+
+  /// Counts the job among the channel's readers, until it stops.
+  void open(const std::stop_token& stop) {
+    queue_.gate().add_job();
+    on_stop_.emplace(stop, remove{this});
+  }
+
+  bool fill(actors::block& items, const std::stop_token& stop) {
+    T* const data = this->slots(items);
+    count_t size = 0;
+    const auto receive = [&](T&& each) {
+      std::construct_at(data + size, std::move(each));
+      items.filled.store(++size, std::memory_order_release);
+    };
+    return queue_.take(items.capacity, receive, &stop, failure_);
+  }
+
+  /// The channel's error comes after its last item, so only once those are done.
+  std::exception_ptr close(const std::vector<actors::span>& unstarted, bool early) {
+    std::vector<stored<T>> returned;
+    for (const actors::span& part : unstarted) {
+      for (T& each : this->slice(*part.items, part.begin, part.end)) {
+        returned.push_back(std::move(each));
+      }
+    }
+    storing_input<T>::close(unstarted, early);
+    queue_.put_back(std::move(returned));
+    on_stop_.reset();
+    remove{this}();
+    queue_.gate().settle_job();
+    return early ? nullptr : failure_;
+  }
+
+private:
+  struct remove {
+    void operator()() const noexcept {
+      if (!std::exchange(input->removed_, true)) {
+        input->queue_.gate().remove_job();
+      }
+    }
+    channel_input* input;
+  };
+
+  channel_queue<T>& queue_;
+  std::exception_ptr failure_;
+  bool removed_ = false;
+  std::optional<std::stop_callback<remove>> on_stop_;
+};
+
+template <class T>
+struct input_choice<channel<T>&> {
+  using type = channel_input<T>;
+};
+
+} // namespace detail
+} // namespace troupe

@@ -1,0 +1,12 @@
+#pragma once
+
+// The whole library but its cluster. Each of these headers also stands alone.
+
+#include <troupe/aggregate.hpp>
+#include <troupe/channel.hpp>
+#include <troupe/chunks.hpp>
+#include <troupe/for_each.hpp>
+#include <troupe/interrupt.hpp>
+#include <troupe/map.hpp>
+#include <troupe/stream.hpp>
+#include <troupe/version.hpp>

@@ -1,0 +1,87 @@
+#include <troupe/detail/channel_gate.hpp>
+
+#include <algorithm>
+#include <stdexcept>
+
+namespace troupe::detail {
+namespace {
+
+using actors::hold;
+
+/// Waits once at `bell` if `blocked()` holds under `lock`. Returns whether it did.
+template <class Blocked>
+bool await(actors::spin_lock& lock, actors::bell& bell, const std::stop_token& stop,
+           Blocked blocked) {
+  const std::stop_callback wake{stop, [&] {
+                                  hold held{lock};
+                                  bell.ring(held);
+                                }};
+  hold held{lock};
+  if (stop.stop_requested() || !blocked()) {
+    return false;
+  }
+  bell.wait(held);
+  return true;
+}
+
+} // namespace
+
+channel_gate::channel_gate(count_t capacity)
+    : unbuffered{capacity == 0}, limit{std::max<count_t>(capacity, 1)} {
+  if (capacity < 0) {
+    throw std::invalid_argument{"troupe: a channel's capacity must not be negative"};
+  }
+}
+
+void channel_gate::close(std::exception_ptr error) noexcept {
+  hold reading{readers};
+  hold writing{writers};
+  if (!closed) {
+    closed = true;
+    refusing = true;
+    failure = std::move(error);
+  }
+  item_came.ring(writing);
+  item_went.ring(reading);
+}
+
+void channel_gate::await_room(const std::stop_token& stop) {
+  if (await(readers, item_went, stop, [&] { return size() >= limit && !refusing; }) &&
+      stop.stop_requested()) {
+    hold reading{readers}; // The ring may have been for room that this writer will not use.
+    item_went.ring(reading, 1);
+  }
+}
+
+void channel_gate::await_popped(count_t count, const std::stop_token& stop) {
+  while (await(readers, item_went, stop, [&] { return popped < count && !refusing; })) {
+  }
+}
+
+void channel_gate::await_item(const std::stop_token& stop) {
+  ++waiting_readers;
+  await(writers, item_came, stop, [&] { return size() <= 0 && !closed; });
+  --waiting_readers;
+}
+
+void channel_gate::add_job() noexcept {
+  const hold reading{readers};
+  ++jobs;
+}
+
+void channel_gate::remove_job() noexcept {
+  hold reading{readers};
+  if (--jobs == 0) {
+    const hold writing{writers};
+    refusing = true;
+  }
+  item_went.ring(reading);
+}
+
+void channel_gate::settle_job() noexcept {
+  if (refusing) {
+    close(nullptr);
+  }
+}
+
+} // namespace troupe::detail
