@@ -1,0 +1,25 @@
+#pragma once
+
+// One suite, both topologies: a test that passes `test::here()` to its calls is built once for
+// this process, and once with TROUPE_TEST_CLUSTER for two nodes.
+
+#ifdef TROUPE_TEST_CLUSTER
+#include <troupe/cluster.hpp>
+#else
+#include <troupe/detail/place.hpp>
+#endif
+
+namespace test {
+
+#ifdef TROUPE_TEST_CLUSTER
+inline const troupe::cluster& here() {
+  static const troupe::cluster nodes = troupe::local_cluster(2);
+  return nodes;
+}
+#else
+inline troupe::local here() {
+  return {};
+}
+#endif
+
+} // namespace test
