@@ -1,6 +1,3 @@
-find_path(CAF_INCLUDE_DIR caf/actor_system.hpp REQUIRED)
-find_library(CAF_CORE_LIBRARY caf_core REQUIRED)
-
 # Policy and the threads' primitives: no CAF, so they also build under the thread sanitizer.
 add_library(troupe_policy OBJECT
   src/policy/credit_window.cpp src/policy/dealer.cpp src/policy/small_job.cpp
@@ -11,7 +8,7 @@ target_include_directories(troupe_policy PUBLIC include src)
 add_library(troupe_graph OBJECT
   src/collector.cpp src/graph.cpp src/source.cpp src/stage.cpp src/supervisor.cpp src/worker.cpp)
 target_include_directories(troupe_graph PUBLIC include src)
-target_include_directories(troupe_graph SYSTEM PUBLIC ${CAF_INCLUDE_DIR})
+target_link_libraries(troupe_graph PUBLIC CAF::core)
 # CAF's headers take far longer to compile than these files do.
 set_target_properties(troupe_graph PROPERTIES UNITY_BUILD ON)
 set_target_properties(troupe_policy troupe_graph PROPERTIES POSITION_INDEPENDENT_CODE ON)

@@ -6,7 +6,7 @@ target_include_directories(troupe PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/actors/include>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_link_libraries(troupe PRIVATE ${CAF_CORE_LIBRARY} PUBLIC Threads::Threads)
+target_link_libraries(troupe PRIVATE CAF::core PUBLIC Threads::Threads)
 set_target_properties(troupe PROPERTIES
   POSITION_INDEPENDENT_CODE ON VERSION ${PROJECT_VERSION}
   SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})

@@ -9,17 +9,17 @@
 #include <troupe/detail/place.hpp>
 #endif
 
-namespace test {
+namespace troupe::test {
 
 #ifdef TROUPE_TEST_CLUSTER
-inline const troupe::cluster& here() {
-  static const troupe::cluster nodes = troupe::local_cluster(2);
+inline const cluster& here() {
+  static const cluster nodes = local_cluster(2);
   return nodes;
 }
 #else
-inline troupe::local here() {
+inline local here() {
   return {};
 }
 #endif
 
-} // namespace test
+} // namespace troupe::test
