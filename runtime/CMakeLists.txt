@@ -1,5 +1,11 @@
+# What threads share without the graph, apart so that it builds under the thread sanitizer.
+add_library(troupe_queues OBJECT src/queues/channel_gate.cpp src/queues/outlet.cpp)
+target_include_directories(troupe_queues PUBLIC include ${PROJECT_SOURCE_DIR}/actors/include)
+set_target_properties(troupe_queues PROPERTIES POSITION_INDEPENDENT_CODE ON)
+
 file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
-add_library(troupe ${sources} $<TARGET_OBJECTS:troupe_policy> $<TARGET_OBJECTS:troupe_graph>)
+add_library(troupe ${sources} $<TARGET_OBJECTS:troupe_policy> $<TARGET_OBJECTS:troupe_graph>
+                   $<TARGET_OBJECTS:troupe_queues>)
 add_library(troupe::troupe ALIAS troupe)
 target_compile_features(troupe PUBLIC cxx_std_20)
 target_include_directories(troupe PUBLIC

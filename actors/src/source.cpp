@@ -2,11 +2,10 @@
 
 #include "graph.hpp"
 #include "policy/credit_window.hpp"
+#include "threads/reader_stop.hpp"
 
 namespace troupe::actors {
 namespace {
-
-thread_local const std::stop_token* reading_for = nullptr;
 
 class source_actor : public graph_actor {
 public:
@@ -67,10 +66,9 @@ private:
         post(job.supervisor, message::opened{items});
       }
       start = clock::now();
-      reading_for = &job.first_stop.token();
+      const reading_for ambient{job.first_stop.token()};
       more = job.work.fill(*items, job.first_stop.token());
     });
-    reading_for = nullptr;
     if (items) {
       window_.take({items->filled, clock::now() - start});
       post(job.supervisor, message::filled{std::move(items)});
@@ -90,10 +88,6 @@ private:
 
 caf::actor spawn_source(const std::shared_ptr<graph>& shared, seat kind) {
   return spawn<source_actor>(shared->where, shared, kind);
-}
-
-std::stop_token reader_stop() noexcept {
-  return reading_for != nullptr ? *reading_for : std::stop_token{};
 }
 
 } // namespace troupe::actors
