@@ -5,6 +5,7 @@
 #include "common/console.hpp"
 #include "common/output.hpp"
 
+#include <troupe/errors.hpp>
 #include <troupe/version.hpp>
 
 #include <CLI/CLI.hpp>
@@ -130,6 +131,8 @@ exit_code run(int argc, char** argv) {
     return parse_and_run(argc, argv);
   } catch (const closed_pipe&) {
     return exit_code::success;
+  } catch (const cancelled&) {
+    return exit_code::interrupted;
   } catch (const usage_error& error) {
     say(error.what());
     return exit_code::usage;

@@ -3,6 +3,9 @@
 #include "common/console.hpp"
 #include "common/text.hpp"
 
+#include <troupe/errors.hpp>
+#include <troupe/interrupt.hpp>
+
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/stat.h>
@@ -96,6 +99,9 @@ void output::send(std::string_view text) const {
 void output::wait_for_room() const {
   pollfd request{.fd = descriptor_, .events = POLLOUT, .revents = 0};
   while (poll(&request, 1, 100) <= 0) {
+    if (on_interrupt().stop_requested()) {
+      throw cancelled{};
+    }
   }
 }
 
