@@ -87,6 +87,15 @@ void seated_actor::on_exit() {
   }
 }
 
+// CAF's own also wakes the clock's thread, to cancel timeouts that these actors never set. That
+// costs more than all of a small job's messages.
+bool seated_actor::cleanup(caf::error&& reason, caf::execution_unit* host) {
+  mailbox().close();
+  unregister_from_system();
+  // NOLINTNEXTLINE(bugprone-parent-virtual-call)
+  return monitorable_actor::cleanup(std::move(reason), host);
+}
+
 void seated_actor::usher::exec_later(caf::resumable* actor) {
   if (desk_ != nullptr) {
     desk_->add([this, actor] { take_turn(actor); });

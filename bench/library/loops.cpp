@@ -57,7 +57,7 @@ void small_rows() {
     const int calls = static_cast<int>(10'000'000 / (size + 1000));
     std::vector<contender> all = updating(items, update, calls);
     if (size > 100) {
-      all.push_back(repeated("serial", calls, [&] { std::ranges::for_each(items, update); }));
+      all.push_back(repeated("serial", calls, [&] { keep(std::ranges::for_each(items, update)); }));
     }
     row("one for_each over " + std::to_string(size) + " trivial items", 9, all);
     if (size == 100) {

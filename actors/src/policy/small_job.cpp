@@ -6,9 +6,9 @@ namespace troupe::actors {
 namespace {
 
 /// Less work than this is over before the graph has gained anything.
-constexpr float small_nanoseconds = 100'000;
+constexpr float small_nanoseconds = 50'000;
 /// A job that has taken this long was not small after all.
-constexpr duration patience = std::chrono::microseconds{150};
+constexpr duration patience = std::chrono::microseconds{100};
 
 bool looks_small(const job_shape& shape, const settings& how) {
   if (!how.may_stay || shape.known_cost == nullptr || shape.input != supply::indexed) {

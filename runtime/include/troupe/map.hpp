@@ -11,15 +11,14 @@ std::vector<typename Kernel::result> collect(const Place& where, Range&& inputs,
                                              const options& opts) {
   using result = typename Kernel::result;
   auto sink = [&] {
-    if constexpr (input_for<Range>::supply == actors::supply::indexed &&
-                  !std::is_same_v<result, bool>) {
-      return slot_sink<result>{static_cast<count_t>(std::ranges::size(inputs))};
+    if constexpr (input_for<Range>::supply == actors::supply::indexed) {
+      return slot_sink<stored<result>>{static_cast<count_t>(std::ranges::size(inputs))};
     } else {
       return gather_sink<result>{};
     }
   }();
   execute(where, std::forward<Range>(inputs), std::move(kernel), sink, opts);
-  return sink.take();
+  return as_results(sink.take());
 }
 
 } // namespace detail

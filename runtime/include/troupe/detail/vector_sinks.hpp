@@ -108,14 +108,14 @@ private:
   worker_lists<extent> made_;
 };
 
-/// For any other input, and for `bool`: results are kept in pieces and joined at the end.
+/// For any other input: results are kept in pieces and joined at the end.
 template <class T>
 class gather_sink {
 public:
   static constexpr bool streamed = false;
 
   void ended() noexcept {}
-  std::vector<T> take() {
+  std::vector<stored<T>> take() {
     std::vector<piece_of<T>*> ordered;
     std::size_t size = 0;
     pieces_.visit([&](piece_of<T>& each) {
@@ -123,11 +123,9 @@ public:
       size += each.results.size();
     });
     std::ranges::sort(ordered, {}, &piece::begin);
-    std::vector<T> all;
+    std::vector<stored<T>> all;
     all.reserve(size);
-    if constexpr (!std::is_same_v<T, bool>) {
-      prefer_huge_pages(all.data(), size * sizeof(T));
-    }
+    prefer_huge_pages(all.data(), size * sizeof(T));
     for (piece_of<T>* each : ordered) {
       for (stored<T>& result : std::exchange(each->results, {})) {
         all.push_back(std::move(result));
