@@ -2,9 +2,8 @@
 
 // Every message of the graph. The README beside this folder gives the protocol.
 
+#include "caf_layer.hpp"
 #include "policy/dealer.hpp"
-
-#include <caf/allowed_unsafe_message_type.hpp>
 
 namespace troupe::actors::message {
 
@@ -67,19 +66,21 @@ struct tick {};
 
 } // namespace troupe::actors::message
 
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(troupe::actors::message::start)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(troupe::actors::message::opened)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(troupe::actors::message::filled)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(troupe::actors::message::exhausted)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(troupe::actors::message::assign)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(troupe::actors::message::next)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(troupe::actors::message::finished)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(troupe::actors::message::delivered)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(troupe::actors::message::credit)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(troupe::actors::message::dismiss)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(troupe::actors::message::sealed)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(troupe::actors::message::left)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(troupe::actors::message::failed)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(troupe::actors::message::stop)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(troupe::actors::message::conclude)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(troupe::actors::message::tick)
+CAF_BEGIN_TYPE_ID_BLOCK(troupe_graph, troupe::actors::layer::first_type_id)
+TROUPE_LOCAL_MESSAGE(troupe_graph, troupe::actors::message::start)
+TROUPE_LOCAL_MESSAGE(troupe_graph, troupe::actors::message::opened)
+TROUPE_LOCAL_MESSAGE(troupe_graph, troupe::actors::message::filled)
+TROUPE_LOCAL_MESSAGE(troupe_graph, troupe::actors::message::exhausted)
+TROUPE_LOCAL_MESSAGE(troupe_graph, troupe::actors::message::assign)
+TROUPE_LOCAL_MESSAGE(troupe_graph, troupe::actors::message::next)
+TROUPE_LOCAL_MESSAGE(troupe_graph, troupe::actors::message::finished)
+TROUPE_LOCAL_MESSAGE(troupe_graph, troupe::actors::message::delivered)
+TROUPE_LOCAL_MESSAGE(troupe_graph, troupe::actors::message::credit)
+TROUPE_LOCAL_MESSAGE(troupe_graph, troupe::actors::message::dismiss)
+TROUPE_LOCAL_MESSAGE(troupe_graph, troupe::actors::message::sealed)
+TROUPE_LOCAL_MESSAGE(troupe_graph, troupe::actors::message::left)
+TROUPE_LOCAL_MESSAGE(troupe_graph, troupe::actors::message::failed)
+TROUPE_LOCAL_MESSAGE(troupe_graph, troupe::actors::message::stop)
+TROUPE_LOCAL_MESSAGE(troupe_graph, troupe::actors::message::conclude)
+TROUPE_LOCAL_MESSAGE(troupe_graph, troupe::actors::message::tick)
+CAF_END_TYPE_ID_BLOCK(troupe_graph)

@@ -1,9 +1,8 @@
 #include "stage.hpp"
 
-#include <troupe/actors/run.hpp>
+#include "messages.hpp"
 
-#include <caf/actor_system_config.hpp>
-#include <caf/scheduler/abstract_coordinator.hpp>
+#include <troupe/actors/run.hpp>
 
 #include <pthread.h>
 
@@ -15,16 +14,15 @@ constexpr std::size_t turn_length = 32;
 
 thread_local errand* current_errand = nullptr;
 
-struct process_stage {
-  static caf::actor_system_config& configure(caf::actor_system_config& config) {
-    // The sharing scheduler sleeps when idle. It only runs actors that a timer has woken.
-    config.set("scheduler.policy", caf::atom("sharing"));
-    config.set("scheduler.max-threads", 1);
-    return config;
-  }
+/// Before a host program starts an actor system, and before any static initialiser calls troupe.
+[[gnu::constructor(101)]] void register_messages() {
+  layer::register_types<caf::id_block::troupe_graph>();
+}
 
+struct process_stage {
   caf::actor_system_config config;
-  caf::actor_system system{configure(config)};
+  /// Its scheduler only runs actors that a timer has woken.
+  caf::actor_system system{layer::with_sleepy_scheduler(config)};
   stage shared{system, false};
   /// In a forked child, the parent's: it has no threads here, but is no leak either.
   process_stage* inherited = nullptr;
@@ -72,14 +70,10 @@ void stage::return_desk(desk& idle) {
 }
 
 seated_actor::seated_actor(caf::actor_config& config, stage& where, seat kind, desk* given)
-    : event_based_actor{config}, stage_{where}, seat_{where.scripted() ? seat::sender : kind},
+    : placed_actor{config}, stage_{where}, seat_{where.scripted() ? seat::sender : kind},
       usher_{where.system(), seat_ == seat::own_thread   ? &where.borrow_desk()
                              : seat_ == seat::given_desk ? given
                                                          : nullptr} {}
-
-void seated_actor::enqueue(caf::mailbox_element_ptr message, caf::execution_unit* /*sender*/) {
-  event_based_actor::enqueue(std::move(message), stage_.scripted() ? nullptr : &usher_);
-}
 
 void seated_actor::on_exit() {
   if (seat_ == seat::own_thread) {
@@ -87,22 +81,13 @@ void seated_actor::on_exit() {
   }
 }
 
-// CAF's own also wakes the clock's thread, to cancel timeouts that these actors never set. That
-// costs more than all of a small job's messages.
-bool seated_actor::cleanup(caf::error&& reason, caf::execution_unit* host) {
-  mailbox().close();
-  unregister_from_system();
-  // NOLINTNEXTLINE(bugprone-parent-virtual-call)
-  return monitorable_actor::cleanup(std::move(reason), host);
-}
-
-void seated_actor::usher::exec_later(caf::resumable* actor) {
+void seated_actor::usher::give_turn(caf::resumable* actor) {
   if (desk_ != nullptr) {
     desk_->add([this, actor] { take_turn(actor); });
   } else if (current_errand != nullptr) {
     current_errand->guests_.emplace_back(this, actor);
   } else {
-    system().scheduler().enqueue(actor);
+    layer::schedule(system_, actor);
   }
 }
 
@@ -110,9 +95,9 @@ void seated_actor::usher::take_turn(caf::resumable* actor) {
   if (actor->resume(this, turn_length) != caf::resumable::resume_later) {
     intrusive_ptr_release(actor);
   } else if (desk_ != nullptr) {
-    exec_later(actor);
+    give_turn(actor);
   } else {
-    system().scheduler().enqueue(actor); // The sender has its own work to get back to.
+    layer::schedule(system_, actor); // The sender has its own work to get back to.
   }
 }
 

@@ -1,15 +1,11 @@
 #pragma once
 
-// All that ties the actors to one version of CAF: the system, sending, and who runs an actor.
+// The actor system, sending, and whose thread runs an actor.
 
+#include "caf_layer.hpp"
 #include "threads/desk.hpp"
 
 #include <troupe/actors/job.hpp>
-
-#include <caf/actor_system.hpp>
-#include <caf/event_based_actor.hpp>
-#include <caf/execution_unit.hpp>
-#include <caf/send.hpp>
 
 #include <mutex>
 
@@ -50,31 +46,30 @@ enum class seat {
 };
 
 /// An event-based actor that runs where its `seat` says.
-class seated_actor : public caf::event_based_actor {
+class seated_actor : public layer::placed_actor {
 public:
   seated_actor(caf::actor_config& config, stage& where, seat kind, desk* given = nullptr);
 
-  using caf::event_based_actor::enqueue;
-  void enqueue(caf::mailbox_element_ptr message, caf::execution_unit* sender) override;
+  layer::executor* own_executor() override { return stage_.scripted() ? nullptr : &usher_; }
   void on_exit() override;
-  bool cleanup(caf::error&& reason, caf::execution_unit* host) override;
 
 protected:
   template <class Message>
   void remind(duration delay, Message message) {
-    delayed_anon_send(caf::actor_cast<caf::actor>(this), delay, std::move(message));
+    layer::send_later(caf::actor_cast<caf::actor>(this), delay, std::move(message));
   }
 
 private:
-  /// CAF tells this when the actor has mail and nobody is running it.
-  class usher : public caf::execution_unit {
+  /// Takes the actor to its seat when it has mail.
+  class usher : public layer::executor {
   public:
-    usher(caf::actor_system& system, desk* at) : execution_unit{&system}, desk_{at} {}
-    void exec_later(caf::resumable* actor) override;
+    usher(caf::actor_system& system, desk* at) : executor{system}, system_{system}, desk_{at} {}
+    void give_turn(caf::resumable* actor) override;
     void take_turn(caf::resumable* actor);
     [[nodiscard]] desk* at() const noexcept { return desk_; }
 
   private:
+    caf::actor_system& system_;
     desk* desk_;
   };
   friend class errand;
@@ -101,7 +96,7 @@ private:
 template <class Message>
 void post(const caf::actor& receiver, Message message) {
   const errand trip;
-  caf::anon_send(receiver, std::move(message));
+  layer::send(receiver, std::move(message));
 }
 
 /// Starts an actor, which first runs when it gets a message.

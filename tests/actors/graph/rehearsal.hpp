@@ -2,12 +2,15 @@
 
 #include "graph.hpp"
 
-#include <caf/actor_system_config.hpp>
+#if CAF_MAJOR_VERSION >= 1
+#include <caf/detail/actor_system_access.hpp>
+#else
 #include <caf/scheduler/test_coordinator.hpp>
+#endif
 
 namespace troupe::test {
 
-/// An actor system on CAF's deterministic scheduler, which handles one message when told to.
+/// An actor system on a deterministic scheduler, which handles one message when told to.
 class rehearsal {
 public:
   actors::stage& stage() { return stage_; }
@@ -19,7 +22,7 @@ public:
   std::pair<caf::actor_id, caf::message> peek(std::size_t which) {
     auto& actor = dynamic_cast<caf::scheduled_actor&>(*scheduler_.jobs[which]);
     const caf::mailbox_element* mail = actor.peek_at_next_mailbox_element();
-    return {actor.id(), mail != nullptr ? mail->copy_content_to_message() : caf::message{}};
+    return {actor.id(), mail != nullptr ? content_of(*mail) : caf::message{}};
   }
 
   void step(std::size_t which) {
@@ -30,9 +33,40 @@ public:
 
 private:
   caf::actor_system_config config_;
+
+#if CAF_MAJOR_VERSION >= 1
+  /// CAF 1.x keeps its own in its test library, where the order cannot be chosen.
+  struct coordinator : actors::layer::executor {
+    using executor::executor;
+    ~coordinator() override { std::ranges::for_each(jobs, &caf::resumable::deref_resumable); }
+    void give_turn(caf::resumable* actor) override { jobs.push_back(actor); }
+    void run_once() {
+      caf::resumable* actor = jobs.front();
+      jobs.pop_front();
+      if (actor->resume(this, 1) == caf::resumable::resume_later) {
+        jobs.push_front(actor);
+      } else {
+        actor->deref_resumable();
+      }
+    }
+    std::deque<caf::resumable*> jobs;
+  };
+
+  static caf::message content_of(const caf::mailbox_element& mail) { return mail.content(); }
+  static void set_up(caf::actor_system& system, caf::actor_system_config& /*config*/,
+                     void* /*data*/) {
+    caf::detail::actor_system_access{system}.scheduler(std::make_unique<coordinator>(system));
+  }
+  caf::actor_system system_{config_, set_up, nullptr};
+#else
+  using coordinator = caf::scheduler::test_coordinator;
+  static caf::message content_of(const caf::mailbox_element& mail) {
+    return mail.copy_content_to_message();
+  }
   caf::actor_system system_{config_.set("scheduler.policy", caf::atom("testing"))};
-  caf::scheduler::test_coordinator& scheduler_ =
-      dynamic_cast<caf::scheduler::test_coordinator&>(system_.scheduler());
+#endif
+
+  coordinator& scheduler_ = dynamic_cast<coordinator&>(system_.scheduler());
   actors::stage stage_{system_, true};
 };
 
