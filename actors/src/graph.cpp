@@ -1,6 +1,7 @@
 #include "graph.hpp"
 
 #include "policy/credit_window.hpp"
+#include "policy/crowd.hpp"
 #include "policy/small_job.hpp"
 
 namespace troupe::actors {
@@ -9,6 +10,15 @@ namespace {
 settings with_workers(settings how) {
   how.workers = how.workers > 0 ? how.workers : usable_cpus();
   return how;
+}
+
+outcome run_graph(job& work, settings how, count_t first) {
+  static std::atomic<count_t> hired{0};
+  std::optional<crowd_share> share;
+  if (how.workers == 0) {
+    how.workers = share.emplace(hired, usable_cpus()).workers();
+  }
+  return graph::launch(stage::shared(), work, how, true, first)->wait();
 }
 
 } // namespace
@@ -89,7 +99,7 @@ outcome run(job& work, const settings& how) {
   outcome result;
   if (!run_small(work, shape, how, result)) {
     const tally alone = result.alone;
-    result = graph::launch(stage::shared(), work, how, true, alone.items)->wait();
+    result = run_graph(work, how, alone.items);
     result.alone = alone;
   }
   remember_cost(shape, result);

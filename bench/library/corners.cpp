@@ -50,6 +50,14 @@ void list_rows() {
   }
 }
 
+void short_list_row() {
+  std::list<uint64_t> list(100);
+  const auto update = [](uint64_t& x) { x = trivial(x); };
+  row("one for_each over a std::list of 100", 5,
+      {repeated("troupe", 1000, [&] { troupe::for_each(list, update); }),
+       repeated("oneTBB", 1000, [&] { tbb::parallel_for_each(list, update); })});
+}
+
 void worker_rows() {
   std::vector<uint64_t> items = numbers(2'000'000);
   const auto update = [](uint64_t& x) { x = spin(x, 20); };
@@ -81,6 +89,7 @@ void nested_row() {
 void corner_rows() {
   item_rows();
   list_rows();
+  short_list_row();
   nested_row();
   worker_rows();
 }

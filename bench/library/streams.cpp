@@ -96,6 +96,28 @@ void channel_row(std::int64_t capacity) {
        })});
 }
 
+void fed_stream_row() {
+  constexpr uint64_t count = 1'000'000;
+  const auto with_troupe = [] {
+    troupe::channel<uint64_t> in{64};
+    const std::jthread writer{[&] {
+      std::ranges::for_each(generator(count), [&](uint64_t x) { in.push(x); });
+      in.close();
+    }};
+    std::ranges::for_each(troupe::stream(in, trivial), keep<uint64_t>);
+  };
+  const auto with_tbb = [] {
+    tbb::concurrent_bounded_queue<uint64_t> in;
+    in.set_capacity(64);
+    const std::jthread writer{
+        [&] { std::ranges::for_each(generator(count), [&](uint64_t x) { in.push(x); }); }};
+    const auto pop_and_work = [&](uint64_t x) { return in.pop(x), trivial(x); };
+    tbb_pipeline(1, count, pop_and_work, keep<uint64_t>);
+  };
+  row("1M items from a thread, through a channel of 64 and a stream", 3,
+      {timed("troupe", with_troupe), timed("oneTBB", with_tbb)});
+}
+
 double resident_mebibytes() {
   double pages = 0;
   std::ifstream{"/proc/self/statm"} >> pages >> pages;
@@ -131,6 +153,7 @@ void stream_rows() {
   lone_item_row();
   channel_row(64);
   channel_row(4096);
+  fed_stream_row();
   endless_row();
 }
 

@@ -11,7 +11,8 @@ constexpr float small_nanoseconds = 50'000;
 constexpr duration patience = std::chrono::microseconds{100};
 
 bool looks_small(const job_shape& shape, const settings& how) {
-  if (!how.may_stay || shape.known_cost == nullptr || shape.input != supply::indexed) {
+  if (!how.may_stay || shape.known_cost == nullptr ||
+      (how.window && shape.input != supply::indexed)) {
     return false;
   }
   const count_t total = shape.total.value_or(0);
@@ -19,25 +20,65 @@ bool looks_small(const job_shape& shape, const settings& how) {
   return total <= 1 || (cost > 0 && cost * static_cast<float>(total) < small_nanoseconds);
 }
 
-/// Runs strips until the job is done, cancelled or overdue. `done.items` is the next index.
-void run_strips(runner& alone, const job_shape& shape, const settings& how, tally& done) {
-  const count_t total = shape.total.value_or(0);
-  const count_t longest_stretch = std::clamp<count_t>(total / 3, 1, 4096);
-  const count_t strip = how.batch.value_or(shape.takes_strips ? longest_stretch : 256);
-  block items{0, total};
-  const clock::time_point start = clock::now();
-  for (count_t stretch = 1; done.items < total && done.busy < patience;
-       stretch = std::min(stretch * 32, longest_stretch)) {
-    const count_t until = std::min(done.items + stretch, total);
-    while (done.items < until) {
-      if (how.stop.stop_requested()) {
-        return;
+/// Runs a job on this thread, stretch by stretch, with a look at the clock after each.
+class solo {
+public:
+  solo(job& work, const job_shape& shape, const settings& how, outcome& result)
+      : work_{work}, shape_{shape}, how_{how}, result_{result}, done_{result.alone} {}
+
+  /// Runs until the job is done, cancelled or overdue. `done_.items` is the next index.
+  void run(runner& alone) {
+    const count_t total = shape_.total.value_or(0);
+    const count_t longest = std::clamp<count_t>(total / 3, 1, 4096);
+    block indices{0, total};
+    const clock::time_point start = clock::now();
+    for (count_t stretch = 1; done_.items < total && done_.busy < patience && !stopped();
+         stretch = std::min(stretch * 32, longest)) {
+      const count_t size = std::min(shape_.takes_strips ? how_.batch.value_or(stretch) : stretch,
+                                    total - done_.items);
+      if (shape_.input == supply::indexed) {
+        run_strips(alone, indices, done_.items + size);
+      } else {
+        stored_ = work_.allocate(done_.items, size);
+        work_.fill(*stored_, how_.stop);
+        run_strips(alone, *stored_, stored_->first + stored_->filled);
       }
-      alone.run(items, done.items, std::min(done.items + strip, how.batch ? total : until));
+      done_.busy = clock::now() - start;
     }
-    done.busy = clock::now() - start;
   }
-}
+
+  /// Gives back the stored items that an error or a stop has left.
+  void close() {
+    if (stored_) {
+      const count_t end = stored_->first + stored_->filled;
+      const count_t unstarted = shape_.takes_strips ? strip_end_ : done_.items + 1;
+      work_.close({{stored_, result_.failed_index ? unstarted : done_.items, end}}, true);
+    }
+  }
+
+private:
+  [[nodiscard]] bool stopped() const noexcept { return how_.stop.stop_requested(); }
+
+  void run_strips(runner& alone, block& items, count_t until) {
+    try {
+      while (done_.items < until && !stopped()) {
+        strip_end_ = shape_.takes_strips ? until : std::min(done_.items + 256, until);
+        alone.run(items, done_.items, strip_end_);
+      }
+    } catch (...) {
+      result_.failed_index = done_.items;
+      throw;
+    }
+  }
+
+  job& work_;
+  const job_shape& shape_;
+  const settings& how_;
+  outcome& result_;
+  tally& done_;
+  std::shared_ptr<block> stored_;
+  count_t strip_end_ = 0;
+};
 
 } // namespace
 
@@ -46,11 +87,10 @@ bool run_small(job& work, const job_shape& shape, const settings& how, outcome& 
     return false;
   }
   const count_t total = shape.total.value_or(0);
-  bool in_items = true;
+  solo here{work, shape, how, result};
   try {
     const std::unique_ptr<runner> alone = work.make_runner(how.stop);
-    run_strips(*alone, shape, how, result.alone);
-    in_items = false;
+    here.run(*alone);
     if (how.stop.stop_requested()) {
       result.how = ending::cancelled;
     } else if (const auto state = alone->seal()) {
@@ -65,10 +105,8 @@ bool run_small(job& work, const job_shape& shape, const settings& how, outcome& 
   } catch (...) {
     result.how = ending::failed;
     result.error = std::current_exception();
-    if (in_items) {
-      result.failed_index = result.alone.items;
-    }
   }
+  here.close();
   return true;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <stdexcept>
+#include <thread>
 
 namespace troupe::detail {
 namespace {
@@ -62,6 +63,21 @@ void channel_gate::await_item(const std::stop_token& stop) {
   ++waiting_readers;
   await(writers, item_came, stop, [&] { return size() <= 0 && !closed; });
   --waiting_readers;
+}
+
+bool channel_gate::linger(actors::clock::time_point start, count_t haul) const noexcept {
+  using namespace std::chrono_literals;
+  if (haul >= limit) {
+    std::this_thread::yield(); // The writer that this has released may need our CPU.
+  }
+  const actors::clock::time_point now = actors::clock::now();
+  if (haul == 0 || now - start > 200us) {
+    return false;
+  }
+  // Looking takes the writers' cache line from them, so let them get on first.
+  while (actors::clock::now() - now < 1us) {
+  }
+  return size() > 0;
 }
 
 void channel_gate::add_job() noexcept {

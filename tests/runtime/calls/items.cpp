@@ -92,6 +92,25 @@ TEST_CASE("move-only items and results need no default constructor, and none lea
   });
 }
 
+TEST_CASE("small calls over a list destroy each stored item once, wherever they stop") {
+  const std::vector<int> xs = numbers(60);
+  const std::list<int> list(xs.begin(), xs.end());
+  const auto items = list | std::views::transform([](int x) { return tracked{x}; });
+  for (int bad = 99; bad >= 0; --bad) { // The first rounds show that the function is quick.
+    const auto value_of = [bad](const tracked& item) {
+      return item.value == bad ? throw boom{bad} : item.value;
+    };
+    report made;
+    const auto thrown = boom_from([&] {
+      const std::vector<int> values = map(items, value_of, {.report = &made});
+      CHECK(values == xs);
+    });
+    CHECK(thrown == (bad < 60 ? std::optional{bad} : std::nullopt));
+    CHECK(made.failed_index == thrown);
+    REQUIRE(tracked::alive == 0);
+  }
+}
+
 TEST_CASE("an lvalue container keeps its items when the function takes them by value") {
   std::vector<std::string> words(100, std::string(50, 'w'));
   const auto consume = [](std::string word) { return word; };

@@ -11,6 +11,7 @@
 #include <sys/resource.h>
 
 #include <future>
+#include <set>
 #include <thread>
 
 namespace troupe::test {
@@ -51,6 +52,20 @@ TEST_CASE("promise 7: calls nest three deep, also with one worker") {
   const task inner = [&](int) { return sum_of(4, identity, opts); };
   const task middle = [&](int) { return sum_of(4, inner, opts); };
   CHECK(sum_of(4, middle, opts) == 4 * 4 * 6);
+}
+
+TEST_CASE("promise 7: recursion with the default workers does not multiply threads") {
+  std::mutex mutex;
+  std::set<std::thread::id> threads;
+  const std::function<int(int)> leaves = [&](int depth) {
+    if (depth == 0) {
+      const std::lock_guard lock{mutex};
+      return threads.insert(std::this_thread::get_id()), 1;
+    }
+    return sum_of(2, [&](int) { return leaves(depth - 1); }, {});
+  };
+  CHECK(leaves(11) == 2048);
+  CHECK(std::ssize(threads) <= 18 * usable_cpus());
 }
 
 TEST_CASE("promise 7: an inner map runs under a mutex that outer items want") {

@@ -23,6 +23,10 @@ public:
   /// Waits for good, until `popped` reaches `count`, writers are refused or `stop` fires.
   void await_popped(count_t count, const std::stop_token& stop);
 
+  /// For a reader that has just taken `haul` items, and has held some since `start`: whether
+  /// another comes within a microsecond or so.
+  [[nodiscard]] bool linger(actors::clock::time_point start, count_t haul) const noexcept;
+
   void add_job() noexcept;
   /// When the last reading job has gone, writers are refused.
   void remove_job() noexcept;

@@ -34,7 +34,17 @@ public:
       std::construct_at(data + size, std::move(each));
       items.filled.store(++size, std::memory_order_release);
     };
-    return queue_.take(items.capacity, receive, &stop, failure_);
+    if (!queue_.take(items.capacity, receive, &stop, failure_)) {
+      return false;
+    }
+    // Brisk writers fill the block with more than the channel holds at once.
+    const actors::clock::time_point start = actors::clock::now();
+    std::exception_ptr not_yet;
+    for (count_t before = 0; size < items.capacity && queue_.gate().linger(start, size - before);) {
+      before = size;
+      queue_.take(items.capacity - size, receive, nullptr, not_yet);
+    }
+    return true;
   }
 
   /// The channel's error comes after its last item, so only once those are done.

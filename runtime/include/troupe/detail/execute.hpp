@@ -101,7 +101,7 @@ public:
   [[nodiscard]] actors::job_shape shape() const override {
     static constinit std::atomic<float> cost{0};
     actors::job_shape made = base::shape();
-    made.known_cost = Kernel::may_stay ? &cost : nullptr;
+    made.known_cost = Kernel::may_stay && std::ranges::sized_range<Range> ? &cost : nullptr;
     return made;
   }
 
