@@ -67,15 +67,17 @@ void channel_gate::await_item(const std::stop_token& stop) {
 
 bool channel_gate::linger(actors::clock::time_point start, count_t haul) const noexcept {
   using namespace std::chrono_literals;
-  if (haul >= limit) {
-    std::this_thread::yield(); // The writer that this has released may need our CPU.
-  }
-  const actors::clock::time_point now = actors::clock::now();
-  if (haul == 0 || now - start > 200us) {
+  const auto in_time = [start] { return actors::clock::now() - start < 200us; };
+  if (haul == 0 || !in_time()) {
     return false;
   }
   // Looking takes the writers' cache line from them, so let them get on first.
-  while (actors::clock::now() - now < 1us) {
+  for (const auto until = actors::clock::now() + 500ns; actors::clock::now() < until;) {
+  }
+  // A writer that was brisk, or had filled the channel, may be waiting for a CPU.
+  int turns = haul > 1 ? 8 : static_cast<int>(haul >= limit);
+  for (; turns > 0 && size() == 0 && in_time(); --turns) {
+    std::this_thread::yield();
   }
   return size() > 0;
 }

@@ -24,7 +24,7 @@ public:
   void await_popped(count_t count, const std::stop_token& stop);
 
   /// For a reader that has just taken `haul` items, and has held some since `start`: whether
-  /// another comes within a microsecond or so.
+  /// another comes within some microseconds.
   [[nodiscard]] bool linger(actors::clock::time_point start, count_t haul) const noexcept;
 
   void add_job() noexcept;
