@@ -34,6 +34,11 @@ public:
     return queue_.put(items.data(), std::ssize(items), &stop) == std::ssize(items);
   }
 
+  /// Moves in the first items, as many as fit without waiting, and returns their number.
+  std::size_t try_push_some(std::span<T> items) {
+    return static_cast<std::size_t>(queue_.put(items.data(), std::ssize(items), nullptr));
+  }
+
   /// Waits for an item. Gives none once the channel is closed and empty, or if `stop` fires.
   /// Throws the error of a channel that has failed and is empty.
   std::optional<T> pop(const std::stop_token& stop = {}) { return take(&stop); }

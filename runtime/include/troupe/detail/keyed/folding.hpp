@@ -1,0 +1,102 @@
+#pragma once
+
+// A pass that folds a segment's rows into one state. A folder says how: it has a `state`,
+// `fold(state, stop, strip)`, which calls `strip(emit)`, and `merge(into, from, stop)`.
+
+#include <troupe/detail/keyed/chain.hpp>
+
+namespace troupe::detail {
+
+template <class Chain, class Folder, class Item>
+struct row_fold_kernel {
+  using item = Item;
+  using result = void;
+  using state = typename Folder::state;
+  static constexpr bool takes_strips = false;
+  static constexpr bool may_stay = false;
+
+  Chain steps;
+  Folder folder;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(steps, folder);
+  }
+
+  class hand {
+  public:
+    hand(row_fold_kernel& kernel, context given)
+        : steps_{kernel.steps}, folder_{kernel.folder}, stop_{std::move(given.stop)} {}
+
+    template <class Items, class Out>
+    void run(Items items, count_t /*first*/, count_t& done, Out& /*out*/) {
+      if (!state_) {
+        state_.emplace();
+      }
+      folder_.fold(*state_, stop_, [&](auto emit) {
+        visit_strip(items, done, [&](lvalue<Item> each, count_t /*at*/) {
+          steps_(stop_, static_cast<Item>(each), emit);
+        });
+      });
+    }
+
+    std::optional<state> seal() {
+      std::optional<state> folded = std::move(state_);
+      state_.reset();
+      return folded;
+    }
+
+  private:
+    typename Chain::hand steps_;
+    Folder& folder_;
+    std::stop_token stop_;
+    std::optional<state> state_;
+  };
+};
+
+template <class Folder>
+struct folder_sink : no_sink {
+  void merge(typename Folder::state&& from) { folder.merge(total, std::move(from), stop); }
+
+  Folder folder;
+  std::stop_token stop;
+  typename Folder::state total{};
+};
+
+template <class Place, class Range, class Chain, class Folder>
+typename Folder::state fold_rows(passes& call, segment<Place, Range, Chain> rows, Folder folder) {
+  using kernel = row_fold_kernel<Chain, Folder, item_of<Place, Range>>;
+  folder_sink<Folder> sink{{}, folder, call.token()};
+  pass{call, rows.kind}.execute(rows.where, rows.take_items(),
+                                kernel{std::move(rows.steps), folder}, sink);
+  return std::move(sink.total);
+}
+
+/// Keeps a function of the caller's, and lets it travel.
+template <class Function>
+struct with_function {
+  Function fn;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    serialize_function(archive, fn);
+  }
+};
+
+/// Makes `into` the combination of itself and `value`. `fn` returns that, or works in place.
+template <class Function, class T, class Value>
+void combine_with(Function& fn, const std::stop_token& stop, T& into, Value&& value) {
+  using first = std::conditional_t<callable<Function, T, Value>, T&&, T&>;
+  using second = std::conditional_t<callable<Function, first, Value>, Value&&, Value&>;
+  const auto combined = [&]() -> decltype(auto) {
+    return detail::call(fn, stop, static_cast<first>(into), static_cast<second>(value));
+  };
+  if constexpr (std::is_void_v<decltype(combined())>) {
+    static_assert(callable<Function, T&, second>, "a combining function must return its result");
+    combined();
+  } else {
+    into = static_cast<T>(combined());
+  }
+}
+
+} // namespace troupe::detail

@@ -1,0 +1,128 @@
+#pragma once
+
+// The reducer tier: a pass whose items are partitions. A reducer has a `row`, and
+// `reduce(partition, stop, out)` appends that partition's rows to a pile.
+
+#include <troupe/detail/keyed/grouping.hpp>
+#include <troupe/detail/keyed/mappers.hpp>
+#include <troupe/detail/vector_sinks.hpp>
+
+namespace troupe::detail {
+
+/// Moves the rows of all piles into one vector. Workers do it if they are many.
+template <class Row>
+std::vector<Row> gather(passes& call, std::vector<pile<Row>> piles) {
+  std::vector<std::size_t> starts{0};
+  for (const pile<Row>& each : piles) {
+    starts.push_back(starts.back() + each.size());
+  }
+  if constexpr (std::is_nothrow_move_constructible_v<Row> && !std::same_as<Row, bool>) {
+    if (constexpr std::size_t many_bytes = 1 << 20; starts.back() * sizeof(Row) >= many_bytes) {
+      result_array<Row> all{starts.back()};
+      try {
+        call.spread(piles.size(), [&](std::size_t each) {
+          Row* next = all.data() + starts[each];
+          piles[each].drain([&](Row&& row) { std::construct_at(next++, std::move(row)); });
+        });
+      } catch (...) {
+        for (std::size_t each = 0; each < piles.size(); ++each) {
+          std::destroy(all.data() + starts[each],
+                       all.data() + starts[each + 1] - piles[each].size());
+        }
+        throw;
+      }
+      return std::move(all).finish();
+    }
+  }
+  std::vector<Row> all;
+  all.reserve(starts.back());
+  for (pile<Row>& each : piles) {
+    each.drain([&](Row&& row) { all.push_back(std::move(row)); });
+  }
+  return all;
+}
+
+template <class Reducer, class Partition>
+struct partition_function : with_function<Reducer> {
+  pile<typename Reducer::row> operator()(const parcel<Partition>& item,
+                                         const std::stop_token& stop) {
+    pile<typename Reducer::row> out;
+    this->fn.reduce(item.content, stop, out);
+    return out;
+  }
+};
+
+/// Runs a reducer tier, and gives the rows in the order of their partitions.
+template <class Place, class Partition, class Reducer>
+auto reduce_partitions(passes& call, const Place& where, std::vector<parcel<Partition>> items,
+                       Reducer reducer) {
+  using kernel = map_kernel<partition_function<Reducer, Partition>, const parcel<Partition>&>;
+  slot_sink<pile<typename Reducer::row>> sink{std::ssize(items)};
+  pass{call, pass_over::partitions}.execute(where, std::as_const(items),
+                                            kernel{{{std::move(reducer)}}}, sink);
+  return gather(call, sink.take());
+}
+
+/// One row for each key: the key and its combined value, or the key alone.
+template <class K, class V, class Function>
+struct combine_reducer : combining<K, V, Function> {
+  using row = std::conditional_t<std::same_as<V, nothing>, K, std::pair<K, V>>;
+
+  void reduce(pile<keyed_row<K, V>>& rows, const std::stop_token& stop, pile<row>& out) {
+    table<stored_key<K>, V> keys{expected_keys(rows.size())};
+    combine_pile(keys, rows, this->combine(stop));
+    keys.for_each([&](auto& slot) {
+      out.append([&]() -> row {
+        if constexpr (std::same_as<V, nothing>) {
+          return restore_key(std::move(slot.key()));
+        } else {
+          return {restore_key(std::move(slot.key())), std::move(slot.value())};
+        }
+      });
+    });
+  }
+};
+
+/// Both passes of a keyed step whose values combine.
+template <class K, class V, class Function, class Place, class Range, class Chain>
+auto combine_by_key(passes& call, segment<Place, Range, Chain> rows, Function& fn) {
+  const Place& where = rows.where;
+  const combining<K, V, held<Place, Function>> folder{{fn}};
+  return reduce_partitions(call, where, partition_combined(call, std::move(rows), folder).items(),
+                           combine_reducer<K, V, held<Place, Function>>{folder});
+}
+
+/// A key's values are moved into the function, unless that wants an lvalue.
+template <class Function, class K, class V>
+using group_argument = std::conditional_t<callable<Function, const K&, std::vector<V>>,
+                                          std::vector<V>&&, std::vector<V>&>;
+
+/// One row for each key: the key, and what a function makes of it and all its values.
+template <class K, class V, class Function>
+struct group_reducer : with_function<Function> {
+  using values = group_argument<Function, K, V>;
+  using row = std::pair<K, std::remove_cvref_t<decltype(detail::call(
+                               std::declval<Function&>(), std::stop_token{},
+                               std::declval<const K&>(), std::declval<values>()))>>;
+
+  void reduce(pile<keyed_row<K, V>>& rows, const std::stop_token& stop, pile<row>& out) {
+    grouping<stored_key<K>> keys{rows.size()};
+    auto groups = keys.group(rows);
+    keys.drain([&](K&& key, std::size_t number) {
+      leave_if_stopped(stop);
+      typename row::second_type result =
+          detail::call(this->fn, stop, std::as_const(key), static_cast<values>(groups[number]));
+      out.append([&] { return row{std::move(key), std::move(result)}; });
+    });
+  }
+};
+
+/// Both passes of a keyed step that needs all values of a key at once.
+template <class K, class V, class Function, class Place, class Range, class Chain>
+auto reduce_groups(passes& call, segment<Place, Range, Chain> rows, Function& fn) {
+  const Place& where = rows.where;
+  return reduce_partitions(call, where, partition_rows<K, V>(call, std::move(rows)).items(),
+                           group_reducer<K, V, held<Place, Function>>{{fn}});
+}
+
+} // namespace troupe::detail

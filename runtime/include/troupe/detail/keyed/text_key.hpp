@@ -1,0 +1,175 @@
+#pragma once
+
+// How keyed work holds a `std::string` key: in 16 bytes, which compare as two words.
+
+#include <troupe/detail/keyed/hash.hpp>
+
+#include <array>
+#include <bit>
+#include <cstring>
+
+namespace troupe::detail {
+
+static_assert(std::endian::native == std::endian::little);
+
+/// Up to 15 bytes, padded with zeros, and their number in the last byte.
+struct short_text {
+  using hashes_itself = void;
+  static constexpr std::size_t capacity = 15;
+
+  std::uint64_t low = 0;
+  std::uint64_t high = 0;
+
+  /// Reads no byte outside `text`, and does not branch on its length, which no CPU can predict: a
+  /// load that is too wide for the text is pointed at zeros.
+  [[nodiscard]] static short_text pack(std::string_view text) noexcept {
+    static constexpr std::array<char, 32> zeros{};
+    const std::size_t size = text.size();
+    if (size == 0) [[unlikely]] {
+      return {};
+    }
+    const std::array<const char*, 2> from{&zeros[16], text.data()};
+    const char* four = from[size >= 4 ? 1 : 0];
+    const char* eight = from[size / 8];
+    const auto byte = [&](std::size_t at) {
+      return load<std::uint8_t>(text.data() + at) << 8 * at;
+    };
+    const auto end = static_cast<std::ptrdiff_t>(size);
+    const std::ptrdiff_t last_four = (end < 8 ? end : 8) - 4;
+    const std::size_t last_of_three = size < 3 ? size - 1 : 2;
+    return {byte(0) | byte((last_of_three + 1) / 2) | byte(last_of_three) |
+                load<std::uint32_t>(four) |
+                load<std::uint32_t>(four + last_four) << (8 * last_four & 63),
+            load<std::uint64_t>(eight + (end - 8)) >> 8 >> (8 * (15 - size) & 63) |
+                std::uint64_t{size} << 56};
+  }
+
+  [[nodiscard]] std::uint64_t hash() const noexcept { return mix(low, high); }
+
+  template <class Word>
+  static std::uint64_t load(const char* bytes) noexcept {
+    Word word;
+    std::memcpy(&word, bytes, sizeof word);
+    return word;
+  }
+};
+
+/// Longer text that is being looked up, and has not been copied.
+struct long_text {
+  using hashes_itself = void;
+  static constexpr std::uint64_t mark = std::uint64_t{1} << 63;
+
+  explicit long_text(std::string_view bytes) noexcept
+      : text{bytes}, digest{hash_text(bytes) | mark} {}
+
+  [[nodiscard]] std::uint64_t hash() const noexcept { return mix(digest); }
+
+  std::string_view text;
+  std::uint64_t digest;
+};
+
+/// Immutable text. Short text is held in place. Longer text is a pointer, shared between copies,
+/// beside its digest.
+class text_key {
+public:
+  using hashes_itself = void;
+
+  text_key() = default;
+  explicit text_key(short_text text) noexcept : words_{text} {}
+  explicit text_key(const long_text& text);
+  text_key(text_key&& other) noexcept : words_{std::exchange(other.words_, {})} {}
+  text_key(const text_key& other) noexcept : words_{other.words_} {
+    if (!is_short()) {
+      retain();
+    }
+  }
+  text_key& operator=(text_key other) noexcept {
+    std::swap(words_, other.words_);
+    return *this;
+  }
+  ~text_key() {
+    if (!is_short()) {
+      release(words_.low);
+    }
+  }
+
+  [[nodiscard]] bool is_short() const noexcept { return (words_.high & long_text::mark) == 0; }
+
+  [[nodiscard]] std::string_view view() const noexcept {
+    return is_short() ? std::string_view{reinterpret_cast<const char*>(&words_), words_.high >> 56}
+                      : long_view();
+  }
+
+  [[nodiscard]] std::uint64_t hash() const noexcept {
+    return is_short() ? words_.hash() : mix(words_.high);
+  }
+
+  bool operator==(short_text text) const noexcept {
+    return ((words_.low ^ text.low) | (words_.high ^ text.high)) == 0;
+  }
+  bool operator==(const long_text& text) const noexcept {
+    return words_.high == text.digest && long_view() == text.text;
+  }
+  bool operator==(const text_key& other) const noexcept {
+    return *this == other.words_ ||
+           (!is_short() && words_.high == other.words_.high && long_view() == other.long_view());
+  }
+
+  template <class Archive>
+  void save(Archive& archive) const {
+    archive(std::string{view()});
+  }
+  template <class Archive>
+  void load(Archive& archive) {
+    std::string text;
+    archive(text);
+    *this = text.size() <= short_text::capacity ? text_key{short_text::pack(text)}
+                                                : text_key{long_text{text}};
+  }
+
+private:
+  [[nodiscard]] std::string_view long_view() const noexcept;
+  void retain() const noexcept;
+  static void release(std::uint64_t address) noexcept;
+
+  short_text words_;
+};
+
+/// The form in which keys of type `K` are stored.
+template <class K>
+using stored_key = std::conditional_t<std::same_as<K, std::string>, text_key, K>;
+
+/// What a caller may give for a key of type `K`.
+template <class Arg, class K>
+concept key_argument = std::convertible_to<Arg, K> ||
+                       (std::same_as<K, std::string> && std::convertible_to<Arg, std::string_view>);
+
+/// Calls `use` with a probe for `key`: something that hashes and compares like the stored key, and
+/// from which one can be made.
+template <class K, class Arg, class Use>
+[[gnu::always_inline]] inline void with_probe(Arg&& key, Use&& use) {
+  if constexpr (std::same_as<K, std::string> && std::convertible_to<Arg, std::string_view>) {
+    const std::string_view text = key;
+    if (text.size() <= short_text::capacity) [[likely]] {
+      use(short_text::pack(text));
+    } else {
+      use(long_text{text});
+    }
+  } else if constexpr (std::same_as<std::remove_cvref_t<Arg>, K>) {
+    use(std::forward<Arg>(key));
+  } else {
+    with_probe<K>(static_cast<K>(std::forward<Arg>(key)), use);
+  }
+}
+
+/// A stored key as the caller knows it.
+template <class Stored>
+[[nodiscard]] auto restore_key(Stored&& key) {
+  if constexpr (std::same_as<std::remove_cvref_t<Stored>, text_key>) {
+    return std::string{key.view()};
+  } else {
+    return std::forward<Stored>(key);
+  }
+}
+
+} // namespace troupe::detail

@@ -1,0 +1,103 @@
+// Reading and writing lines.
+
+#include "runtime/samples.hpp"
+#include "support/catch.hpp"
+#include "support/events.hpp"
+#include "support/temp_folder.hpp"
+
+#include <troupe/lines.hpp>
+#include <troupe/map_reduce.hpp>
+
+#include <unistd.h>
+
+namespace troupe::test {
+namespace {
+
+namespace fs = std::filesystem;
+using texts = std::vector<std::string>;
+using line_step = std::function<std::string(const std::string&)>;
+
+TEST_CASE("lines takes files as people save them, as a flow and as a range") {
+  const temp_folder folder;
+  const std::string huge(3 << 20, 'x');
+  const std::pair<std::string, texts> samples[] = {
+      {"", {}},
+      {"\xEF\xBB\xBF", {}},
+      {"\n", {""}},
+      {"a\n\nb", {"a", "", "b"}},
+      {"\xEF\xBB\xBFone\r\ntwo\r\n\r\nth\rree\r", {"one", "two", "", "th\rree"}},
+      {"a\n" + huge + "\nb\n", {"a", huge, "b"}}};
+  for (const auto& [bytes, expected] : samples) {
+    const lines input(folder.write("in", bytes));
+    CHECK((input.collect() == expected));
+    CHECK((read_all(input) == expected));
+  }
+  CHECK(lines({folder.write("a", "1"), folder.write("b", ""), folder.write("c", "\xEF\xBB\xBFz\n")})
+            .collect() == texts{"1", "z"});
+  CHECK_THROWS_WITH(lines(folder.path("absent")).collect(), contains("absent"));
+  CHECK_THROWS_WITH(lines(folder.write("wide", "\xFF\xFEx")).collect(), contains("UTF-16"));
+}
+
+TEST_CASE("every line of a large input counts once") {
+  const temp_folder folder;
+  std::string text = "\xEF\xBB\xBF";
+  for (int line = 0; line < 1000; ++line) {
+    text += std::string(1000, 'x') + '\n';
+  }
+  const auto counts = map_combine<std::size_t, int>(
+      lines(texts(40, folder.write("in", text))),
+      [](const std::string& line, auto& emit) { emit(line.size(), 1); }, std::plus{});
+  CHECK((counts == std::vector<std::pair<std::size_t, int>>{{1000, 40'000}}));
+}
+
+TEST_CASE("the lines of a short file run at the same time") {
+  const temp_folder folder;
+  counter running;
+  const line_step meet = [&](const std::string& line) { return running.meet(4), line; };
+  lines(folder.write("in", "a\nb\nc\nd")).map(meet).write_lines(folder.path("out"), {.workers = 4});
+  CHECK(read_file(folder.path("out")) == "a\nb\nc\nd\n");
+}
+
+TEST_CASE("a pipe's line comes out at once, and the wait for the next can be cancelled") {
+  int ends[2];
+  REQUIRE(pipe(ends) == 0);
+  REQUIRE(write(ends[1], "first\n", 6) == 6);
+  channel<std::string> out{1};
+  const auto running = start(lines("/dev/fd/" + std::to_string(ends[0])).to(out));
+  CHECK(out.pop() == "first");
+  running.cancel();
+  CHECK_THROWS_AS(running.wait(), cancelled);
+  close(ends[0]);
+  close(ends[1]);
+}
+
+TEST_CASE("write_lines leaves the whole file or none") {
+  const temp_folder folder;
+  const std::string path = folder.write("in", std::string(400'000, 'x') + "\nbad\n");
+  const auto rewritten = [&](const line_step& fn) { return lines(path).map(fn); };
+  const auto failing =
+      rewritten([](const auto& line) { return line == "bad" ? throw boom{1} : line; });
+  CHECK(boom_from([&] { failing.write_lines(folder.path("new")); }) == 1);
+  CHECK(boom_from([&] { failing.write_lines(path); }) == 1);
+  CHECK(std::distance(fs::directory_iterator{folder.path()}, {}) == 1);
+  CHECK(fs::file_size(path) == 400'005);
+
+  const auto shortened = rewritten([](const auto& line) { return line.substr(0, 1); });
+  fs::permissions(path, fs::perms::owner_all);
+  fs::create_symlink(path, folder.path("link"));
+  shortened.write_lines(folder.path("link"));
+  CHECK(read_file(path) == "x\nb\n");
+  CHECK(fs::status(path).permissions() == fs::perms::owner_all);
+
+  CHECK_THROWS_WITH(shortened.write_lines(folder.path("absent/out")), contains("absent/out"));
+  CHECK_THROWS_WITH(shortened.write_lines("/dev/full"), contains("No space"));
+}
+
+TEST_CASE("write_lines puts tabs between fields") {
+  const temp_folder folder;
+  from(std::vector{std::tuple{"a", 'b', -3, 0.1}}).write_lines(folder.path("out"));
+  CHECK(read_file(folder.path("out")) == "a\tb\t-3\t0.1\n");
+}
+
+} // namespace
+} // namespace troupe::test

@@ -1,0 +1,69 @@
+// Hashing, and the mappers' combiner in each of its modes.
+
+#include "support/catch.hpp"
+
+#include <troupe/map_reduce.hpp>
+
+#include <set>
+
+namespace troupe::detail {
+namespace {
+
+TEST_CASE("sequential, negative and strided keys spread evenly over partitions and slots") {
+  const std::int64_t stride =
+      GENERATE(as<std::int64_t>{}, 1, -1, 256, 1000, 1 << 16, std::int64_t{1} << 32, -(1L << 44));
+  CAPTURE(stride);
+  constexpr std::int64_t share = 200;
+  std::vector<int> by_partition(partition_count);
+  std::vector<int> by_slot(partition_count);
+  for (std::int64_t i = 0; i < share * std::ssize(by_slot); ++i) {
+    const std::uint64_t hash = hash_key(i * stride);
+    ++by_partition[hash >> (64 - partition_bits)];
+    ++by_slot[hash % partition_count];
+  }
+  CHECK(std::ranges::max(by_partition) < share * 3 / 2);
+  CHECK(std::ranges::max(by_slot) < share * 3 / 2);
+}
+
+TEST_CASE("short text of any length is packed whole") {
+  const std::string bytes = "\xF1\xF2\xF3\xF4\xF5\xF6\xF7\xF8\xF9\xFA\xFB\xFC\xFD\xFE\xFF";
+  std::set<std::uint64_t> hashes;
+  for (std::size_t size = 0; size <= short_text::capacity; ++size) {
+    const std::vector<char> exact(bytes.data(), bytes.data() + size);
+    CHECK(text_key{short_text::pack({exact.data(), size})}.view() == bytes.substr(0, size));
+    CHECK(hashes.insert(short_text::pack(std::string(size, '\0')).hash()).second);
+  }
+}
+
+TEST_CASE("a combiner's memory follows its keys, also when they start out all new") {
+  static constexpr int keys = 150'000;
+  constexpr int rows = 10 * keys;
+  const int period = GENERATE(1, keys);
+  const auto plus = [](int& into, int value) { into += value; };
+  combiner<int, int> state;
+  for (int row = 0; row < rows; ++row) {
+    state.add(row < keys ? row : row % period, 1, plus);
+  }
+  int held = 0;
+  int total = 0;
+  for (auto& each : std::move(state.seal()).items()) {
+    each.content.for_each([&](const entry<int, int>& row) { ++held, total += row.value; });
+  }
+  CHECK(total == rows);
+  CHECK(held < 2 * keys);
+}
+
+TEST_CASE("keys that are all different come through, each once") {
+  constexpr int keys = 400'000;
+  const auto rows =
+      map_combine<int, int>(std::views::iota(0, keys), [](int x, auto& emit) { emit(x, -x); },
+                            std::plus{}, {.workers = 2});
+  std::vector<int> found(keys);
+  for (const auto& [key, value] : rows) {
+    found[static_cast<std::size_t>(key)] += value == -key ? 1 : 2;
+  }
+  CHECK(std::ranges::count(found, 1) == keys);
+}
+
+} // namespace
+} // namespace troupe::detail

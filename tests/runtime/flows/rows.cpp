@@ -1,0 +1,84 @@
+// The kinds of row, key and function that flows take.
+
+#include "runtime/samples.hpp"
+#include "support/catch.hpp"
+
+#include <troupe/flow.hpp>
+#include <troupe/map_reduce.hpp>
+
+#include <map>
+
+namespace troupe::test {
+namespace {
+
+TEST_CASE("rows may be move-only, and none is left behind") {
+  {
+    std::vector<std::pair<bool, tracked>> rows;
+    for (int i = 0; i < 3000; ++i) {
+      rows.emplace_back(i % 3 == 0, i);
+    }
+    const auto by_key = from(std::move(rows)).group_by_key().sort([](const auto& a, const auto& b) {
+      return a.first < b.first;
+    });
+    const auto found = by_key.collect();
+    REQUIRE(found.size() == 2);
+    CHECK((found[0].second.size() == 2000 && found[1].second.size() == 1000));
+    CHECK_THROWS_WITH(by_key.collect(), contains("only once"));
+  }
+  CHECK(tracked::alive == 0);
+}
+
+TEST_CASE("an input may be a map, and an output an aggregate of the row's fields") {
+  struct stock {
+    std::string name;
+    long count;
+  };
+  const std::map<std::string, int> counts{{"b", 2}, {"a", 1}};
+  channel<stock> out{2};
+  start({.ordered = false}, from(counts).sort(std::greater{}).to(out)).wait();
+  CHECK(out.pop()->name == "b");
+  CHECK(out.pop()->count == 1);
+}
+
+TEST_CASE("rows may be bool, and a step may have a state for each worker") {
+  const auto is_odd = per_worker([] { return 2; }, [](int& base, int x) { return x % base == 1; });
+  CHECK(from(numbers(9)).map(is_odd).distinct().sort().collect() == std::vector{false, true});
+}
+
+TEST_CASE("a key may be a tuple, and values may combine in place") {
+  using cell = std::tuple<int, std::string>;
+  const auto found = map_combine<cell, std::string>(
+      numbers(100),
+      [](int x, auto& emit) {
+        emit({x % 2, "all"}, "x");
+      },
+      [](std::string& into, const std::string& more) { into += more; });
+  const std::string fifty(50, 'x');
+  CHECK((std::map(found.begin(), found.end()) ==
+         std::map<cell, std::string>{{{0, "all"}, fifty}, {{1, "all"}, fifty}}));
+}
+
+TEST_CASE("reduce gives its function's type, and only init for no rows") {
+  CHECK(from(std::vector{0.5, 0.25}).reduce(1, std::plus{}) == 1.75);
+  CHECK(from(std::vector<double>{}).reduce(1, std::plus{}) == 1);
+}
+
+TEST_CASE("a flow runs nothing before its end, and dot shows a shared step once") {
+  bool ran = false;
+  const auto pairs = from(numbers(3)).map([&](int x) { return ran = true, std::pair{x, x}; });
+  CHECK(pairs.join(pairs.distinct()).dot() == R"(digraph flow {
+  n0 [label="from"];
+  n1 [label="map"];
+  n0 -> n1;
+  n2 [label="distinct"];
+  n1 -> n2;
+  n3 [label="join"];
+  n1 -> n3;
+  n2 -> n3;
+}
+)");
+  CHECK(!ran);
+}
+
+} // namespace
+} // namespace troupe::test
