@@ -2,47 +2,71 @@
 
 #include "common/text.hpp"
 
+#include <algorithm>
+
 namespace troupe::app {
+
+namespace {
+
+/// Where the quote that opens at `opening` closes, or `npos`.
+std::size_t closing_quote(std::string_view text, std::size_t opening) {
+  auto quote = text.find('"', opening + 1);
+  while (quote != std::string_view::npos && text.substr(quote + 1).starts_with('"')) {
+    quote = text.find('"', quote + 2);
+  }
+  return quote;
+}
+
+} // namespace
+
+std::optional<std::size_t> first_field_size(std::string_view row, char delimiter) {
+  const auto end = std::min(row.find(delimiter), row.size());
+  const auto field = trimmed(row.substr(0, end));
+  if (!field.starts_with('"')) {
+    return end;
+  }
+  const auto closing = closing_quote(row, static_cast<std::size_t>(field.data() - row.data()));
+  if (closing == std::string_view::npos) {
+    return std::nullopt;
+  }
+  return closing < end ? end : std::min(row.find(delimiter, closing), row.size());
+}
+
+std::optional<std::string_view> field_text(std::string_view field, std::string& buffer) {
+  field = trimmed(field);
+  if (!field.starts_with('"')) {
+    return field;
+  }
+  if (closing_quote(field, 0) != field.size() - 1) {
+    return std::nullopt;
+  }
+  field = field.substr(1, field.size() - 2);
+  if (field.find('"') == std::string_view::npos) {
+    return field;
+  }
+  const auto start = buffer.size();
+  for (std::size_t at = 0; at < field.size(); at += field[at] == '"' ? 2 : 1) {
+    buffer += field[at];
+  }
+  return std::string_view{buffer}.substr(start);
+}
 
 bool row_splitter::split(std::string_view row, char delimiter) {
   fields_.clear();
   unquoted_.clear();
   unquoted_.reserve(row.size()); // Fields point into it, so it must not grow.
   while (true) {
-    auto end = row.find(delimiter);
-    const auto field = trimmed(row.substr(0, end));
-    if (field.starts_with('"')) {
-      row.remove_prefix(static_cast<std::size_t>(field.data() - row.data()) + 1);
-      if (!take_quoted(row)) {
-        return false;
-      }
-      end = row.find(delimiter);
-      if (!trimmed(row.substr(0, end)).empty()) {
-        return false;
-      }
-    } else {
-      fields_.push_back(field);
+    const auto size = first_field_size(row, delimiter);
+    const auto text = size ? field_text(row.substr(0, *size), unquoted_) : std::nullopt;
+    if (!text) {
+      return false;
     }
-    if (end == std::string_view::npos) {
+    fields_.push_back(*text);
+    if (*size == row.size()) {
       return true;
     }
-    row.remove_prefix(end + 1);
+    row.remove_prefix(*size + 1);
   }
-}
-
-/// Takes a field whose opening quote is already gone, and its closing quote.
-bool row_splitter::take_quoted(std::string_view& rest) {
-  const auto start = unquoted_.size();
-  for (auto quote = rest.find('"'); quote != std::string_view::npos; quote = rest.find('"')) {
-    const bool doubled = rest.substr(quote + 1).starts_with('"');
-    unquoted_ += rest.substr(0, quote + (doubled ? 1 : 0));
-    rest.remove_prefix(quote + (doubled ? 2 : 1));
-    if (!doubled) {
-      fields_.push_back(std::string_view{unquoted_}.substr(start));
-      return true;
-    }
-  }
-  return false;
 }
 
 } // namespace troupe::app

@@ -1,0 +1,112 @@
+// Highway compiles this file once for each instruction set.
+
+#include "brc/kernel/kernel.hpp"
+
+#include "brc/kernel/block.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstdlib>
+#include <stdexcept>
+#include <tuple>
+#include <vector>
+
+#ifndef HWY_TARGET_INCLUDE
+#define HWY_WANT_AVX3_DL
+#define HWY_DISABLED_TARGETS                                                                       \
+  (~(HWY_AVX3_DL | HWY_AVX2 | HWY_SSE4 | HWY_NEON | HWY_EMU128 | HWY_SCALAR))
+#define HWY_TARGET_INCLUDE "brc/kernel/kernel.cpp"
+#endif
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#if HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128
+
+namespace troupe::app::brc::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+constexpr hn::ScalableTag<std::uint8_t> d8;
+constexpr hn::ScalableTag<std::uint16_t> d16;
+constexpr hn::ScalableTag<std::uint32_t> d32;
+constexpr hn::ScalableTag<std::int32_t> di32;
+constexpr hn::ScalableTag<std::uint64_t> d64;
+} // namespace troupe::app::brc::HWY_NAMESPACE
+
+#include "brc/kernel/find_rows-inl.hpp"
+#include "brc/kernel/keys-inl.hpp"
+#include "brc/kernel/read_numbers-inl.hpp"
+#include "brc/kernel/scan-inl.hpp"
+
+#endif
+
+#if HWY_ONCE
+
+namespace troupe::app::brc {
+
+namespace {
+
+constexpr kernel plain{"plain",
+                       [](std::string_view name) {
+                         return static_cast<std::uint32_t>(std::hash<std::string_view>{}(name));
+                       },
+                       [](std::string_view text, const layout&, station_table&,
+                          const line_handler& other) { other(text); }};
+
+/// The compiler is asked what the processor has, since Highway's shared library takes longer to
+/// load than a small job takes to run.
+std::vector<kernel> find_kernels() {
+  std::vector<kernel> found;
+#if HWY_ARCH_X86
+  [[maybe_unused]] const bool sse4 = __builtin_cpu_supports("sse4.2") &&
+                                     __builtin_cpu_supports("aes") &&
+                                     __builtin_cpu_supports("pclmul");
+  [[maybe_unused]] const bool avx2 = sse4 && __builtin_cpu_supports("avx2") &&
+                                     __builtin_cpu_supports("bmi2") &&
+                                     __builtin_cpu_supports("fma");
+#endif
+#if HWY_TARGETS & HWY_AVX3_DL
+  if (avx2 && __builtin_cpu_supports("avx512vbmi2") && __builtin_cpu_supports("avx512bitalg") &&
+      __builtin_cpu_supports("vpclmulqdq") && __builtin_cpu_supports("gfni")) {
+    found.push_back({"avx512", N_AVX3_DL::hash, N_AVX3_DL::scan});
+  }
+#endif
+#if HWY_TARGETS & HWY_AVX2
+  if (avx2) {
+    found.push_back({"avx2", N_AVX2::hash, N_AVX2::scan});
+  }
+#endif
+#if HWY_TARGETS & HWY_SSE4
+  if (sse4) {
+    found.push_back({"sse4", N_SSE4::hash, N_SSE4::scan});
+  }
+#endif
+#if HWY_STATIC_TARGET == HWY_NEON
+  found.push_back({"neon", N_NEON::hash, N_NEON::scan});
+#endif
+  found.push_back(plain);
+  return found;
+}
+
+} // namespace
+
+std::span<const kernel> usable_kernels() {
+  static const auto usable = find_kernels();
+  return usable;
+}
+
+const kernel& chosen_kernel() {
+  static const kernel& chosen = []() -> const kernel& {
+    const char* const name = std::getenv("TROUPE_BRC_KERNEL");
+    const auto usable = usable_kernels();
+    const auto found =
+        name == nullptr ? usable.begin() : std::ranges::find(usable, name, &kernel::name);
+    if (found == usable.end()) {
+      throw std::runtime_error{"TROUPE_BRC_KERNEL names no kernel that this processor can run"};
+    }
+    return *found;
+  }();
+  return chosen;
+}
+
+} // namespace troupe::app::brc
+
+#endif

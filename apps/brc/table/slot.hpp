@@ -1,0 +1,95 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <cstring>
+#include <limits>
+#include <string_view>
+
+namespace troupe::app::brc {
+
+/// Spellings up to this size are kept in their slot.
+inline constexpr std::size_t short_size = 32;
+
+/// Each byte of a short key is XORed with this, which no row holds. So no byte is zero, and zeros
+/// can pad the key.
+inline constexpr std::uint8_t key_veil = '\n';
+
+/// Slots count in ten-thousandths: this many billionths.
+inline constexpr std::int32_t nanos_per_unit = 100'000;
+
+/// One spelling of a name, and the totals of those of its values that fit 32 bits of units.
+/// It is one cache line, and all zeros when vacant.
+struct alignas(64) slot {
+  /// Stands for a longer spelling. Its first word is zero, so it equals no short key.
+  struct long_key {
+    std::uint64_t zero;
+    const char* text;
+    std::uint64_t size;
+    std::uint64_t unused;
+  };
+
+  std::array<std::uint8_t, short_size> key;
+  std::int64_t sum;
+  std::int64_t count;
+  std::int32_t min;
+  std::int32_t max;
+  std::uint32_t hash;
+  /// From 1, the number of the table's exact totals for its other values, or 0.
+  std::uint32_t exact;
+
+  [[nodiscard]] long_key as_long() const {
+    long_key words;
+    std::memcpy(&words, key.data(), sizeof words);
+    return words;
+  }
+
+  [[nodiscard]] bool is_vacant() const { return as_long().zero == 0 && as_long().text == nullptr; }
+
+  /// The spelling if it is a long one, or else nothing.
+  [[nodiscard]] std::string_view long_spelling() const {
+    const auto words = as_long();
+    return words.zero == 0 ? std::string_view{words.text, words.size} : std::string_view{};
+  }
+
+  void add(std::int32_t units) {
+    sum += units;
+    ++count;
+    if (units < min) [[unlikely]] {
+      min = units;
+    }
+    if (units > max) [[unlikely]] {
+      max = units;
+    }
+  }
+
+  void clear_totals() {
+    sum = count = 0;
+    min = std::numeric_limits<std::int32_t>::max();
+    max = std::numeric_limits<std::int32_t>::min();
+  }
+};
+
+static_assert(sizeof(slot) == 64 && sizeof(slot::long_key) == short_size);
+
+/// A table's slots, for linear probing from `hash & mask`. Some are always vacant.
+struct slot_span {
+  slot* first = nullptr;
+  std::uint32_t mask = 0;
+
+  [[nodiscard]] slot& at(std::uint32_t hash) const { return first[hash & mask]; }
+  [[nodiscard]] std::size_t size() const { return first != nullptr ? std::size_t{mask} + 1 : 0; }
+  [[nodiscard]] slot* begin() const { return first; }
+  [[nodiscard]] slot* end() const { return first + size(); }
+
+  /// The slot that `matches`, or else the vacant one where it would be.
+  template <class Matches>
+  [[nodiscard]] slot& probe(std::uint32_t hash, Matches matches) const {
+    while (!matches(at(hash)) && !at(hash).is_vacant()) {
+      ++hash;
+    }
+    return at(hash);
+  }
+};
+
+} // namespace troupe::app::brc

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "brc/table/slot_array.hpp"
+#include "brc/table/totals.hpp"
+
+#include <troupe/options.hpp>
+
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace troupe::app::brc {
+
+using hash_function = std::uint32_t (*)(std::string_view spelling);
+
+/// Totals for each spelling of a name, such as `Oslo` and `"Oslo"`. Only checked spellings get in,
+/// so a row that matches one needs no check of its name.
+class station_table {
+public:
+  explicit station_table(hash_function hash) : hash_{hash} {}
+
+  /// Null if the table does not have it. Slots stay where they are until the next `insert`.
+  [[nodiscard]] slot* find(std::string_view spelling) const;
+
+  /// The slot of `spelling`, which is not empty and holds no line feed. It is made if need be.
+  slot& insert(std::string_view spelling);
+
+  /// Call it before up to `rows` more values are added, fewer than 2^32: then no slot overflows.
+  void expect(std::int64_t rows);
+
+  void add(slot& to, nanos value);
+
+  /// Adds in a table with the same hash function. Large ones are merged in parallel.
+  void absorb(station_table&& other, const options& opts);
+
+  [[nodiscard]] slot_span slots() const { return slots_.span(); }
+  [[nodiscard]] std::size_t size() const { return size_; }
+
+  /// The spelling in a slot that is not vacant. It points into the table, or into `buffer`.
+  [[nodiscard]] static std::string_view spelling_of(const slot& in,
+                                                    std::array<char, short_size>& buffer);
+  [[nodiscard]] totals totals_of(const slot& in) const;
+
+  /// The table as bytes, for a process of the same build to `unpack`.
+  [[nodiscard]] std::string pack() const;
+  void unpack(std::string_view bytes);
+
+private:
+  [[nodiscard]] slot key_of(std::string_view spelling) const;
+  [[nodiscard]] slot& place_of(const slot& key) const;
+  slot& insert(const slot& key);
+  void reserve(std::size_t size);
+  totals& exact_of(slot& in);
+  void add(slot& to, const slot& from, const totals* exact);
+
+  hash_function hash_;
+  slot_array slots_;
+  std::size_t size_ = 0;
+  /// No slot has counted more rows than this.
+  std::int64_t most_rows_ = 0;
+  std::vector<totals> exact_;
+  std::vector<std::unique_ptr<char[]>> long_spellings_;
+};
+
+} // namespace troupe::app::brc
