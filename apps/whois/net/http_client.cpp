@@ -1,0 +1,175 @@
+#include "whois/net/http_client.hpp"
+
+#include "whois/net/address.hpp"
+
+#include <troupe/version.hpp>
+
+#include <curl/curl.h>
+
+#include <stdexcept>
+
+namespace troupe::app::whois {
+
+namespace {
+
+constexpr int most_redirects = 5;
+
+template <class Handle>
+Handle* required(Handle* made) {
+  if (made == nullptr) {
+    throw std::runtime_error{"libcurl cannot start: too little memory, or too many open files"};
+  }
+  return made;
+}
+
+curl_slist* accepted_types() {
+  static curl_slist* const headers = [] {
+    curl_global_init(CURL_GLOBAL_DEFAULT);
+    return curl_slist_append(nullptr, "Accept: application/rdap+json, application/json");
+  }();
+  return required(headers);
+}
+
+} // namespace
+
+/// A transfer, and the pool of connections that it draws on.
+class http_client::session {
+public:
+  explicit session(chosen_by chooser) {
+    set(CURLOPT_HTTPHEADER, headers_);
+    set(CURLOPT_USERAGENT, (std::string{"troupe/"} + version()).c_str());
+    set(CURLOPT_ACCEPT_ENCODING, "");
+    set(CURLOPT_NOSIGNAL, 1L);
+    set(CURLOPT_WRITEFUNCTION, &session::append);
+    set(CURLOPT_WRITEDATA, this);
+    curl_multi_setopt(pool_.get(), CURLMOPT_MAXCONNECTS, 8L);
+    if (chooser != chosen_by::directory) {
+      set(CURLOPT_PROXY, "");
+    }
+    if (chooser == chosen_by::reply) {
+      set(CURLOPT_OPENSOCKETFUNCTION, &session::open_if_public);
+      set(CURLOPT_OPENSOCKETDATA, this);
+    }
+  }
+
+  received<http_reply> get(const std::string& url, const endpoint& where, const deadline& limit) {
+    body_.clear();
+    turned_down_ = false;
+    set(CURLOPT_URL, url.c_str());
+    const auto code = transfer(limit);
+    if (code == CURLE_OK) {
+      return http_reply{.status = info<long>(CURLINFO_RESPONSE_CODE),
+                        .content_type = text(CURLINFO_CONTENT_TYPE),
+                        .body = std::move(body_),
+                        .retry_after = static_cast<double>(info<curl_off_t>(CURLINFO_RETRY_AFTER)),
+                        .url = url};
+    }
+    if (code == CURLE_COULDNT_CONNECT && turned_down_) {
+      return not_public(where);
+    }
+    if (code == CURLE_WRITE_ERROR) {
+      return too_long();
+    }
+    if (info<long>(CURLINFO_REQUEST_SIZE) == 0 && code != CURLE_SEND_ERROR) {
+      return failed(outcome::unreachable, curl_easy_strerror(code));
+    }
+    return code == CURLE_OPERATION_TIMEDOUT ? too_late()
+                                            : failed(outcome::strange, curl_easy_strerror(code));
+  }
+
+  /// Where the last reply redirects to, if it does.
+  [[nodiscard]] std::string location() const { return text(CURLINFO_REDIRECT_URL); }
+
+private:
+  CURLcode transfer(const deadline& limit) {
+    const std::stop_callback wake{limit.stop, [&] { curl_multi_wakeup(pool_.get()); }};
+    curl_multi_add_handle(pool_.get(), transfer_.get());
+    int running = 0;
+    while (curl_multi_perform(pool_.get(), &running) == CURLM_OK && running > 0 &&
+           limit.milliseconds_left() > 0) {
+      curl_multi_poll(pool_.get(), nullptr, 0, limit.milliseconds_left(), nullptr);
+    }
+    const auto* end = curl_multi_info_read(pool_.get(), &running);
+    const auto code = end != nullptr ? end->data.result : CURLE_OPERATION_TIMEDOUT;
+    curl_multi_remove_handle(pool_.get(), transfer_.get());
+    return code;
+  }
+
+  static std::size_t append(char* bytes, std::size_t /*one*/, std::size_t size, void* self) {
+    auto& body = static_cast<session*>(self)->body_;
+    return body.append(bytes, size).size() > longest_reply ? 0 : size;
+  }
+
+  static curl_socket_t open_if_public(void* self, curlsocktype /*purpose*/, curl_sockaddr* to) {
+    if (!is_public(to->addr)) {
+      static_cast<session*>(self)->turned_down_ = true;
+      return CURL_SOCKET_BAD;
+    }
+    return socket(to->family, to->socktype | SOCK_CLOEXEC, to->protocol);
+  }
+
+  template <class Value>
+  void set(CURLoption option, Value value) {
+    if (const auto code = curl_easy_setopt(transfer_.get(), option, value); code != CURLE_OK) {
+      throw std::runtime_error{std::string{"libcurl: "} + curl_easy_strerror(code)};
+    }
+  }
+
+  template <class Value>
+  [[nodiscard]] Value info(CURLINFO about) const {
+    Value value{};
+    curl_easy_getinfo(transfer_.get(), about, &value);
+    return value;
+  }
+
+  [[nodiscard]] std::string text(CURLINFO about) const {
+    const auto* found = info<const char*>(about);
+    return found != nullptr ? found : "";
+  }
+
+  /// First, because making it starts libcurl.
+  curl_slist* headers_ = accepted_types();
+  std::unique_ptr<CURLM, decltype(&curl_multi_cleanup)> pool_{required(curl_multi_init()),
+                                                              curl_multi_cleanup};
+  std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> transfer_{required(curl_easy_init()),
+                                                                curl_easy_cleanup};
+  std::string body_;
+  bool turned_down_ = false;
+};
+
+http_client::http_client() = default;
+http_client::~http_client() = default;
+
+received<http_reply> http_client::get(std::string url, chosen_by chooser, const deadline& limit) {
+  auto where = endpoint_of(protocol::rdap, url).value();
+  for (int redirects = 0; redirects <= most_redirects; ++redirects) {
+    auto& through = sessions_[chooser];
+    if (!through) {
+      through = std::make_unique<session>(chooser);
+    }
+    auto result = through->get(url, where, limit);
+    if (std::holds_alternative<answer>(result)) {
+      // The server that we asked was reached, whatever became of the one that it named.
+      auto& failure = std::get<answer>(result);
+      if (redirects > 0 && failure.ended == outcome::unreachable) {
+        return failed(outcome::strange, "sent on to " + where.name() + ": " + failure.found.reason);
+      }
+      return result;
+    }
+    url = through->location();
+    if (url.empty()) {
+      return result;
+    }
+    const auto next = endpoint_of(protocol::rdap, url);
+    if (auto fault = redirect_fault(where, next, chooser)) {
+      return failed(outcome::forbidden, std::move(*fault));
+    }
+    if (next->host != where.host || next->port != where.port) {
+      chooser = chosen_by::reply;
+    }
+    where = *next;
+  }
+  return failed(outcome::strange, "too many redirects");
+}
+
+} // namespace troupe::app::whois

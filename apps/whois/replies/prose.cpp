@@ -1,0 +1,172 @@
+#include "whois/replies/prose.hpp"
+
+#include "common/text.hpp"
+#include "whois/unicode.hpp"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+
+namespace troupe::app::whois {
+
+namespace {
+
+constexpr std::size_t longest_value = 200;
+
+bool is_lower(char c) {
+  return c >= 'a' && c <= 'z';
+}
+
+bool is_letter(char c) {
+  return is_lower(c) || (c >= 'A' && c <= 'Z');
+}
+
+bool is_label_character(char c) {
+  return is_letter(c) || (c >= '0' && c <= '9') || c == '-';
+}
+
+/// `line` without the marks that make it a comment or frame it.
+std::string_view unframed(std::string_view line) {
+  line.remove_prefix(std::min(line.find_first_not_of(" \t%#*>=-;"), line.size()));
+  return line.substr(0, line.find_last_not_of(" \t%#*<=") + 1);
+}
+
+/// Whether `line` goes on with a sentence that was wrapped after `previous`.
+bool continues(std::string_view previous, std::string_view line) {
+  if (line.empty() || std::ranges::count(previous, ' ') < 5 ||
+      !(is_letter(previous.back()) || previous.back() == ',')) {
+    return false;
+  }
+  return is_lower(line.front()) || std::ranges::none_of(previous, is_lower);
+}
+
+/// The lines of `text`, with wrapped sentences made whole.
+std::vector<std::string> statements_of(std::string_view text) {
+  std::vector<std::string> statements;
+  std::string_view previous;
+  for (auto line : lines_of(text)) {
+    line = unframed(line);
+    if (continues(previous, line)) {
+      statements.back().append(" ").append(line);
+    } else if (!line.empty()) {
+      statements.emplace_back(line);
+    }
+    previous = line;
+  }
+  return statements;
+}
+
+void replace_name(std::string& text, std::string_view name) {
+  for (auto at = text.find(name); at != std::string::npos; at = text.find(name, at + 1)) {
+    const auto end = at + name.size();
+    if ((at == 0 || !is_label_character(text[at - 1])) && !is_label_character(text[end])) {
+      text.erase(at + 1, name.size() - 1)[at] = the_name;
+    }
+  }
+}
+
+/// `statement` in the form that the rules are written for.
+std::string for_rules(std::string_view statement, const std::vector<std::string>& names) {
+  std::string text;
+  for (const char c : ascii_lower(statement)) {
+    const bool in_word = c == '\'' && !text.empty() && text.back() == 'n';
+    const bool gap = !in_word && std::string_view{" \t\"'`[]"}.find(c) != std::string_view::npos;
+    if (!gap) {
+      text += c;
+    } else if (!text.empty() && text.back() != ' ') {
+      text += ' ';
+    }
+  }
+  for (const auto& name : names) {
+    replace_name(text, name);
+  }
+  // A name that ends in "n" has kept its closing quote.
+  replace_name(text, "@'");
+  return std::string{trimmed(text)};
+}
+
+/// Whether the text stops in the middle of `statement`, for all that we can tell.
+bool may_be_cut_off(std::string_view text, std::string_view statement) {
+  const bool closed = statement.ends_with('.') || statement.ends_with('!');
+  return text.ends_with(statement) && ((std::ranges::count(statement, ' ') < 2 && !closed) ||
+                                       std::ranges::count(statement, '"') % 2 != 0);
+}
+
+} // namespace
+
+std::string reply_text(std::string_view bytes) {
+  return is_utf8(bytes) ? std::string{without_byte_order_mark(bytes)}
+                        : decode(bytes, "ISO-8859-1").value().text;
+}
+
+std::vector<std::string_view> lines_of(std::string_view text) {
+  std::vector<std::string_view> lines;
+  while (!text.empty()) {
+    const auto is_break = [](char c) { return c == '\r' || c == '\n'; };
+    const auto length =
+        static_cast<std::size_t>(std::ranges::find_if(text, is_break) - text.begin());
+    lines.push_back(text.substr(0, length));
+    text.remove_prefix(length);
+    text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(text.size(), 1));
+  }
+  return lines;
+}
+
+std::string tidy(std::string_view text) {
+  static const RE2 gaps{R"((?:\x1b\[[0-9;]*[A-Za-z]|[\pZ\p{Cc}\p{Cf}])+)"};
+  auto length = std::min(text.size(), longest_value);
+  while (length > 0 && length < text.size() && (text[length] & 0xc0) == 0x80) {
+    --length;
+  }
+  std::string line{text.substr(0, length)};
+  RE2::GlobalReplace(&line, gaps, " ");
+  return std::string{trimmed(line)};
+}
+
+bool is_same_domain(std::string_view text, std::string_view domain) {
+  if (text.ends_with('.')) {
+    text.remove_suffix(1);
+  }
+  return is_ascii(text) ? ascii_lower(text) == domain : to_ascii(text) == domain;
+}
+
+reading read_prose(std::string_view text, std::string_view domain) {
+  std::vector<std::string> names{std::string{domain}};
+  if (domain.find("xn--") != std::string_view::npos) {
+    names.push_back(to_unicode(domain));
+  }
+  // Some registries of a single TLD leave it out.
+  const auto without_tld = "no match for " + std::string{domain.substr(0, domain.rfind('.'))};
+  reading strongest;
+  for (const auto& statement : statements_of(text)) {
+    const auto plain = for_rules(statement, names);
+    auto says = plain == without_tld ? sign::no_record : sign_of(plain);
+    if (says == sign::no_record && may_be_cut_off(text, statement)) {
+      says = sign::trouble;
+    }
+    if (says > strongest.says) {
+      strongest = {says, tidy(statement)};
+    }
+  }
+  return strongest;
+}
+
+answer answer_from(const reading& read) {
+  switch (read.says) {
+  case sign::no_record:
+    return answered(verdict::available);
+  case sign::reserved:
+    return answered(verdict::reserved, read.statement);
+  case sign::invalid:
+    return answered(verdict::invalid, read.statement);
+  case sign::throttled:
+    return failed(outcome::throttled, "throttled: " + read.statement);
+  case sign::trouble:
+    return failed(outcome::strange, "unrecognised reply: " + read.statement);
+  case sign::none:
+    break;
+  }
+  return failed(outcome::strange, "unrecognised reply");
+}
+
+} // namespace troupe::app::whois

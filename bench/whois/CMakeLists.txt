@@ -1,0 +1,8 @@
+if(TROUPE_APPS)
+  set(tests ${PROJECT_SOURCE_DIR}/tests)
+  add_executable(bench_whois whois.cpp ${tests}/apps/whois/mock_server.cpp)
+  target_include_directories(bench_whois PRIVATE ${tests})
+  target_compile_definitions(bench_whois PRIVATE TROUPE_COMMAND="$<TARGET_FILE:troupe_command>")
+  target_link_libraries(bench_whois PRIVATE bench_support)
+  add_dependencies(bench_whois troupe_command)
+endif()
