@@ -1,0 +1,4 @@
+find_package(hwy REQUIRED)
+find_package(ICU REQUIRED COMPONENTS uc)
+troupe_add_app(wordcount SOURCES command.cpp count.cpp print.cpp unicode.cpp words.cpp
+               LIBRARIES hwy::hwy ICU::uc)

@@ -1,0 +1,1 @@
+troupe_add_tests(wordcount_test SOURCES wordcount.cpp LIBRARIES app_test_support)
