@@ -33,7 +33,10 @@ constexpr seconds slack{0.005};
 } // namespace
 
 instant pace::due() const {
-  const auto by_rate = std::max(last_sent_ + seconds{1 / rate_}, away_until_);
+  // Workers that start together come back together, and then queue for the CPU round after round.
+  // So their queries are spread over nearly the time of one answer, whatever the rate.
+  const auto spread = 0.93 * quickest_ / workers_;
+  const auto by_rate = std::max(last_sent_ + std::max(seconds{1 / rate_}, spread), away_until_);
   if (!is_refusing()) {
     return by_rate;
   }
@@ -45,7 +48,8 @@ void pace::sent(instant now) {
   last_sent_ = now - due() < slack ? due() : now;
 }
 
-void pace::answered(instant sent_at) {
+void pace::answered(instant sent_at, instant now) {
+  quickest_ = has_answered() ? std::min(quickest_, now - sent_at) : now - sent_at;
   if (!has_answered()) {
     first_answered_ = sent_at;
   }

@@ -21,13 +21,14 @@ struct rate_range {
 /// more. A host that goes on refusing gets single queries, further and further apart.
 class pace {
 public:
-  explicit pace(rate_range range) : most_{range.most}, rate_{range.first} {}
+  pace(rate_range range, std::int64_t workers)
+      : most_{range.most}, rate_{range.first}, workers_{workers} {}
 
   [[nodiscard]] instant due() const;
   [[nodiscard]] double rate() const { return rate_; }
 
   void sent(instant now);
-  void answered(instant sent_at);
+  void answered(instant sent_at, instant now);
   /// A run of these counts as a refusal.
   void strange(instant sent_at, instant now);
   /// `again` if this very query has failed before.
@@ -47,6 +48,9 @@ private:
 
   double most_;
   double rate_;
+  std::int64_t workers_;
+  /// The shortest time that an answer has taken.
+  seconds quickest_{};
 
   /// What the host was last seen to allow, or 0 while we have no idea.
   double limit_ = 0;

@@ -58,7 +58,9 @@ pacer::host* pacer::host_of(const server& to) {
   if (known == nullptr) {
     if (const auto where = endpoint_of(to.speaks, to.address)) {
       const auto name = where->name();
-      known = &hosts_.try_emplace(name, host{name, pace{range_for(*where, settings_.rate)}})
+      known = &hosts_
+                   .try_emplace(
+                       name, host{name, pace{range_for(*where, settings_.rate), settings_.workers}})
                    .first->second;
     }
   }
@@ -123,7 +125,7 @@ void pacer::take(answer result, instant now) {
   under_way_.erase(result.id);
   --from->under_way;
   if (result.ended == outcome::answered) {
-    from->speed.answered(tried.sent_at);
+    from->speed.answered(tried.sent_at, now);
   } else if (result.ended != outcome::forbidden) {
     if (result.ended == outcome::unreachable) {
       result.found.reason = "cannot reach " + from->name + ": " + result.found.reason;

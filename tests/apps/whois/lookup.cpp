@@ -144,7 +144,7 @@ TEST_CASE("rates and workers are kept to") {
   uncapped.add(70);
   uncapped.run(always_free);
   CHECK(uncapped.most_at_once == 7);
-  CHECK(uncapped.now < 0.51);
+  CHECK(uncapped.now < 0.55);
 
   simulation known;
   known.add(11, "whois.domain-registry.nl");
