@@ -18,7 +18,7 @@ and the troupe command with its three apps: brc, wordcount and whois.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# What a program needs to build against the library.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libcaf-dev, libcereal-dev, libssl-dev")
+# libcurl, which the command loads by name, and what a program needs to build against the library.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libcurl4, libcaf-dev, libcereal-dev, libssl-dev")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS ca-certificates)
 include(CPack)

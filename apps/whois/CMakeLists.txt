@@ -19,9 +19,12 @@ troupe_add_app(whois
           lookup/directory.cpp lookup/dispatcher.cpp lookup/pace.cpp lookup/pacer.cpp
           lookup/router.cpp
           names/domains.cpp names/pinyin.cpp names/word_list.cpp
-          net/address.cpp net/attempt.cpp net/http_client.cpp net/whois_client.cpp
-  LIBRARIES whois_replies CURL::libcurl ICU::i18n ICU::uc PkgConfig::psl
+          net/address.cpp net/attempt.cpp net/http_client.cpp net/libcurl.cpp
+          net/whois_client.cpp
+  LIBRARIES whois_replies ${CMAKE_DL_LIBS} ICU::i18n ICU::uc PkgConfig::psl
             nlohmann_json::nlohmann_json)
+# Only its header: see net/libcurl.hpp.
+target_include_directories(app_whois SYSTEM PRIVATE ${CURL_INCLUDE_DIRS})
 set_source_files_properties(names/pinyin.cpp PROPERTIES
   COMPILE_DEFINITIONS TROUPE_PINYIN_DICTIONARY="${TROUPE_PINYIN_DICTIONARY}"
   OBJECT_DEPENDS ${TROUPE_PINYIN_DICTIONARY})

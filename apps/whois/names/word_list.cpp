@@ -176,10 +176,11 @@ std::size_t first_row_below_header(const std::vector<row>& rows, std::size_t col
   const auto is_domain = [&](const row& each) {
     return each.at(column).find('.') != std::string_view::npos;
   };
-  for (std::size_t i = 0; i < std::min(rows.size() - 1, header_depth); ++i) {
+  for (std::size_t i = 0; i < std::min(rows.size(), header_depth); ++i) {
     const auto below = rows.begin() + static_cast<std::ptrdiff_t>(i) + 1;
     if (is_usual_heading(rows[i].at(column)) &&
-        (!rows[i].is_single_cell() || (i == 0 && std::all_of(below, rows.end(), is_domain)))) {
+        (!rows[i].is_single_cell() ||
+         (i == 0 && below != rows.end() && std::all_of(below, rows.end(), is_domain)))) {
       return i + 1;
     }
     if (!rows[i].is_single_cell()) {

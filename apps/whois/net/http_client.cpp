@@ -1,10 +1,9 @@
 #include "whois/net/http_client.hpp"
 
 #include "whois/net/address.hpp"
+#include "whois/net/libcurl.hpp"
 
 #include <troupe/version.hpp>
-
-#include <curl/curl.h>
 
 #include <stdexcept>
 
@@ -23,10 +22,8 @@ Handle* required(Handle* made) {
 }
 
 curl_slist* accepted_types() {
-  static curl_slist* const headers = [] {
-    curl_global_init(CURL_GLOBAL_DEFAULT);
-    return curl_slist_append(nullptr, "Accept: application/rdap+json, application/json");
-  }();
+  static curl_slist* const headers =
+      curl().slist_append(nullptr, "Accept: application/rdap+json, application/json");
   return required(headers);
 }
 
@@ -36,13 +33,13 @@ curl_slist* accepted_types() {
 class http_client::session {
 public:
   explicit session(chosen_by chooser) {
-    set(CURLOPT_HTTPHEADER, headers_);
+    set(CURLOPT_HTTPHEADER, accepted_types());
     set(CURLOPT_USERAGENT, (std::string{"troupe/"} + version()).c_str());
     set(CURLOPT_ACCEPT_ENCODING, "");
     set(CURLOPT_NOSIGNAL, 1L);
     set(CURLOPT_WRITEFUNCTION, &session::append);
     set(CURLOPT_WRITEDATA, this);
-    curl_multi_setopt(pool_.get(), CURLMOPT_MAXCONNECTS, 8L);
+    curl().multi_setopt(pool_.get(), CURLMOPT_MAXCONNECTS, 8L);
     if (chooser != chosen_by::directory) {
       set(CURLOPT_PROXY, "");
     }
@@ -71,10 +68,10 @@ public:
       return too_long();
     }
     if (info<long>(CURLINFO_REQUEST_SIZE) == 0 && code != CURLE_SEND_ERROR) {
-      return failed(outcome::unreachable, curl_easy_strerror(code));
+      return failed(outcome::unreachable, curl().easy_strerror(code));
     }
     return code == CURLE_OPERATION_TIMEDOUT ? too_late()
-                                            : failed(outcome::strange, curl_easy_strerror(code));
+                                            : failed(outcome::strange, curl().easy_strerror(code));
   }
 
   /// Where the last reply redirects to, if it does.
@@ -82,16 +79,16 @@ public:
 
 private:
   CURLcode transfer(const deadline& limit) {
-    const std::stop_callback wake{limit.stop, [&] { curl_multi_wakeup(pool_.get()); }};
-    curl_multi_add_handle(pool_.get(), transfer_.get());
+    const std::stop_callback wake{limit.stop, [&] { curl().multi_wakeup(pool_.get()); }};
+    curl().multi_add_handle(pool_.get(), transfer_.get());
     int running = 0;
-    while (curl_multi_perform(pool_.get(), &running) == CURLM_OK && running > 0 &&
+    while (curl().multi_perform(pool_.get(), &running) == CURLM_OK && running > 0 &&
            limit.milliseconds_left() > 0) {
-      curl_multi_poll(pool_.get(), nullptr, 0, limit.milliseconds_left(), nullptr);
+      curl().multi_poll(pool_.get(), nullptr, 0, limit.milliseconds_left(), nullptr);
     }
-    const auto* end = curl_multi_info_read(pool_.get(), &running);
+    const auto* end = curl().multi_info_read(pool_.get(), &running);
     const auto code = end != nullptr ? end->data.result : CURLE_OPERATION_TIMEDOUT;
-    curl_multi_remove_handle(pool_.get(), transfer_.get());
+    curl().multi_remove_handle(pool_.get(), transfer_.get());
     return code;
   }
 
@@ -110,15 +107,15 @@ private:
 
   template <class Value>
   void set(CURLoption option, Value value) {
-    if (const auto code = curl_easy_setopt(transfer_.get(), option, value); code != CURLE_OK) {
-      throw std::runtime_error{std::string{"libcurl: "} + curl_easy_strerror(code)};
+    if (const auto code = curl().easy_setopt(transfer_.get(), option, value); code != CURLE_OK) {
+      throw std::runtime_error{std::string{"libcurl: "} + curl().easy_strerror(code)};
     }
   }
 
   template <class Value>
   [[nodiscard]] Value info(CURLINFO about) const {
     Value value{};
-    curl_easy_getinfo(transfer_.get(), about, &value);
+    curl().easy_getinfo(transfer_.get(), about, &value);
     return value;
   }
 
@@ -127,12 +124,10 @@ private:
     return found != nullptr ? found : "";
   }
 
-  /// First, because making it starts libcurl.
-  curl_slist* headers_ = accepted_types();
-  std::unique_ptr<CURLM, decltype(&curl_multi_cleanup)> pool_{required(curl_multi_init()),
-                                                              curl_multi_cleanup};
-  std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> transfer_{required(curl_easy_init()),
-                                                                curl_easy_cleanup};
+  std::unique_ptr<CURLM, decltype(&curl_multi_cleanup)> pool_{required(curl().multi_init()),
+                                                              curl().multi_cleanup};
+  std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> transfer_{required(curl().easy_init()),
+                                                                curl().easy_cleanup};
   std::string body_;
   bool turned_down_ = false;
 };

@@ -88,6 +88,8 @@ TEST_CASE("a list reads the same however it was saved") {
   }
   CHECK(entries("name\nword\n") == strings{"name", "word"});
   CHECK(entries("Domain\na.com\n") == strings{"a.com"});
+  CHECK(entries("name\n") == strings{"name"});
+  CHECK(entries("name,price\n").empty());
   CHECK(entries("").empty());
 }
 
