@@ -1,6 +1,6 @@
 # Policy and the threads' primitives: no CAF, so they also build under the thread sanitizer.
 add_library(troupe_policy OBJECT
-  src/policy/credit_window.cpp src/policy/dealer.cpp src/policy/small_job.cpp
+  src/policy/credit_window.cpp src/policy/crew.cpp src/policy/dealer.cpp src/policy/small_job.cpp
   src/policy/strip_loop.cpp src/threads/cpus.cpp src/threads/desk.cpp
   src/threads/reader_stop.cpp src/threads/sync.cpp src/threads/verdict.cpp)
 target_include_directories(troupe_policy PUBLIC include src)

@@ -14,10 +14,8 @@ public:
 
   caf::behavior make_behavior() override {
     return {
-        [this](const message::finished& batch) {
-          done_ += batch.done.items;
-          give_credit(batch.done, job_graph().shape.streamed ? 0 : batch.done.items);
-        },
+        [this](const message::finished& batch) { count(batch.done); },
+        [this](const message::undone& lost) { counted_early_ += lost.items; },
         [this](const message::delivered& results) { give_credit({}, results.items); },
         [this](message::sealed& last) { accept(last); },
         [this](const message::start&) { set_timer(); },
@@ -34,6 +32,14 @@ public:
   }
 
 private:
+  void count(tally ran) {
+    const count_t again = std::min(counted_early_, ran.items);
+    counted_early_ -= again;
+    ran.items -= again;
+    done_ += ran.items;
+    give_credit(ran, job_graph().shape.streamed ? 0 : ran.items);
+  }
+
   void give_credit(const tally& finished, count_t delivered) {
     if (job_graph().windowed) {
       post(job_graph().source, message::credit{finished, delivered});
@@ -71,6 +77,8 @@ private:
 
   clock::time_point start_ = clock::now();
   count_t done_;
+  /// Items that are in `done_` and have to run again.
+  count_t counted_early_ = 0;
 };
 
 } // namespace

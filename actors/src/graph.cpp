@@ -12,9 +12,15 @@ settings with_workers(settings how) {
   return how;
 }
 
+settings relocated(job& work, settings how) {
+  work.relocate(how);
+  return how;
+}
+
 outcome run_graph(job& work, settings how, count_t first) {
   static std::atomic<count_t> hired{0};
   std::optional<crowd_share> share;
+  work.relocate(how);
   if (how.workers == 0) {
     how.workers = share.emplace(hired, usable_cpus()).workers();
   }
@@ -107,7 +113,7 @@ outcome run(job& work, const settings& how) {
 }
 
 running_job::running_job(job& work, const settings& how)
-    : graph_{graph::launch(stage::shared(), work, how, false)} {}
+    : graph_{graph::launch(stage::shared(), work, relocated(work, how), false)} {}
 
 const std::stop_token& running_job::token() const noexcept {
   return graph_->first_stop.token();

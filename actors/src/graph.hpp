@@ -47,6 +47,8 @@ struct graph {
   alignas(64) verdict first_stop;
   /// Actors that have not quit.
   alignas(64) std::atomic<count_t> actors{0};
+  /// How many batches the workers on nodes want at once, which the window has to cover.
+  std::atomic<count_t> batches_wanted{0};
   /// The calling thread's desk, which closes when the last actor quits.
   desk caller;
   /// Written by the collector.
@@ -67,6 +69,17 @@ protected:
 
 private:
   std::shared_ptr<graph> graph_;
+};
+
+/// Hires the workers of a job that runs on nodes. Only its supervisor calls it.
+class agency {
+public:
+  virtual ~agency() = default;
+  [[nodiscard]] virtual bool has_room() = 0;
+  /// An actor that answers as a worker does, or null if the room has gone.
+  virtual caf::actor hire(const std::shared_ptr<graph>& shared, seat kind, count_t number) = 0;
+  /// Called at intervals while items wait. Stops the job once there is no hope of a worker.
+  virtual void review(graph& job) = 0;
 };
 
 caf::actor spawn_source(const std::shared_ptr<graph>& shared, seat kind);

@@ -29,10 +29,26 @@ struct next {
   batch_ptr finished;
   tally done;
   span unstarted;
+  /// How many batches it wants to hold at once. More than one hides a network's round trip.
+  count_t depth = 1;
 };
+/// Worker on a node to supervisor: these items have to be dealt again.
+struct returned {
+  span items;
+};
+/// Worker on a node to supervisor: it takes no more batches.
+struct resigned {
+  count_t worker;
+};
+/// Node to its worker: seal the fold state and start another.
+struct seal {};
 /// Worker to collector: items are finished.
 struct finished {
   tally done;
+};
+/// Worker on a node to collector: that many finished items were lost, and will finish again.
+struct undone {
+  count_t items;
 };
 /// Reader to collector: it has had the results of that many items.
 struct delivered {
@@ -63,6 +79,8 @@ struct conclude {
 };
 /// An actor's timer.
 struct tick {};
+/// The supervisor's timer while items wait for a node.
+struct review {};
 
 } // namespace troupe::actors::message
 
@@ -83,4 +101,9 @@ TROUPE_LOCAL_MESSAGE(troupe_graph, troupe::actors::message::failed)
 TROUPE_LOCAL_MESSAGE(troupe_graph, troupe::actors::message::stop)
 TROUPE_LOCAL_MESSAGE(troupe_graph, troupe::actors::message::conclude)
 TROUPE_LOCAL_MESSAGE(troupe_graph, troupe::actors::message::tick)
+TROUPE_LOCAL_MESSAGE(troupe_graph, troupe::actors::message::returned)
+TROUPE_LOCAL_MESSAGE(troupe_graph, troupe::actors::message::resigned)
+TROUPE_LOCAL_MESSAGE(troupe_graph, troupe::actors::message::seal)
+TROUPE_LOCAL_MESSAGE(troupe_graph, troupe::actors::message::review)
+TROUPE_LOCAL_MESSAGE(troupe_graph, troupe::actors::message::undone)
 CAF_END_TYPE_ID_BLOCK(troupe_graph)

@@ -21,6 +21,7 @@ public:
     return {
         [this](const message::start&) { supply_items(); },
         [this](const message::credit& credit) {
+          window_.widen(job_graph().batches_wanted);
           window_.finish(credit.finished);
           window_.deliver(credit.delivered);
           supply_items();

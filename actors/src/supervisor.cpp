@@ -1,12 +1,15 @@
 // The supervisor hires workers, answers each "next, please", and broadcasts the stop.
 
 #include "graph.hpp"
+#include "policy/crew.hpp"
 
 namespace troupe::actors {
 namespace {
 
 /// How often an open block is checked for a blocked source.
 constexpr duration look_interval = std::chrono::microseconds{500};
+/// How often items that wait are offered to nodes that may have joined.
+constexpr duration review_interval = std::chrono::milliseconds{50};
 
 class supervisor_actor : public graph_actor {
 public:
@@ -18,7 +21,21 @@ public:
         [this](message::next& asked) {
           dealer_.settle(asked.finished, asked.done);
           dealer_.take_back(std::move(asked.unstarted));
-          idle_.push_back(asked.worker);
+          crew_.finish(asked.worker, asked.depth);
+          advance();
+        },
+        [this](message::returned& given) {
+          dealer_.take_back(std::move(given.items));
+          advance();
+        },
+        [this](const message::resigned& notice) {
+          crew_.resign(notice.worker);
+          advance();
+        },
+        [this](const message::review&) {
+          reviewing_ = false;
+          dealer_.look();
+          job_graph().how.staff->review(job_graph());
           advance();
         },
         [this](const message::filled& block) {
@@ -53,35 +70,61 @@ public:
   }
 
 private:
-  [[nodiscard]] bool can_deal() const {
-    const graph& job = job_graph();
-    return !job.first_stop.stopped() && (!idle_.empty() || std::ssize(workers_) < job.how.workers);
+  [[nodiscard]] bool stopped() const { return job_graph().first_stop.stopped(); }
+
+  [[nodiscard]] bool can_hire() const {
+    const settings& how = job_graph().how;
+    return how.staff ? how.staff->has_room() : std::ssize(workers_) < how.workers;
   }
 
   void advance() {
     const clock::time_point now = clock::now();
-    while (can_deal()) {
+    while (!stopped() && (crew_.has_idle() || can_hire())) {
       batch_ptr items = dealer_.deal(now);
       if (!items) {
         wait_for_work();
         break;
       }
-      assign(std::move(items));
+      if (crew_.has_idle() || hire()) {
+        assign(crew_.take_idle(), std::move(items));
+      } else {
+        dealer_.settle(items, {});
+      }
     }
-    if (present_ == 0 && dealer_.input_ended()) {
+    if (job_graph().how.staff && !stopped()) {
+      tend_nodes(now);
+    }
+    if (present_ == 0 && dealer_.input_ended() && (stopped() || !dealer_.has_backlog())) {
       post(job_graph().collector, message::conclude{dealer_.withdraw()});
       workers_.clear();
       quit();
     }
   }
 
-  void assign(batch_ptr items) {
-    if (idle_.empty() && !hire()) {
-      dealer_.settle(items, {});
-      return;
+  /// Deals ahead to busy workers, which is only done across a network.
+  void tend_nodes(clock::time_point now) {
+    dismiss(crew_.take_resigned());
+    job_graph().batches_wanted = crew_.depth();
+    while (dealer_.has_backlog()) {
+      const std::optional<count_t> worker = crew_.take_busy();
+      if (!worker) {
+        break;
+      }
+      assign(*worker, dealer_.deal(now));
     }
-    post(workers_[static_cast<std::size_t>(idle_.back())], message::assign{std::move(items)});
-    idle_.pop_back();
+    if ((dealer_.has_backlog() || dealer_.needs_look()) && !std::exchange(reviewing_, true)) {
+      remind(review_interval, message::review{});
+    }
+  }
+
+  void assign(count_t worker, batch_ptr items) {
+    post(workers_[static_cast<std::size_t>(worker)], message::assign{std::move(items)});
+  }
+
+  void dismiss(const std::vector<count_t>& workers) {
+    for (const count_t worker : workers) {
+      post(workers_[static_cast<std::size_t>(worker)], message::dismiss{});
+    }
   }
 
   bool hire() {
@@ -89,31 +132,32 @@ private:
     const count_t number = std::ssize(workers_);
     const seat kind = number == 0 && job.caller_works ? seat::given_desk : seat::own_thread;
     job.attempt([&] {
-      workers_.push_back(spawn_worker(shared_graph(), kind, number));
-      idle_.push_back(number);
-      ++present_;
+      if (caf::actor hired = job.how.staff ? job.how.staff->hire(shared_graph(), kind, number)
+                                           : spawn_worker(shared_graph(), kind, number)) {
+        workers_.push_back(std::move(hired));
+        crew_.add();
+        ++present_;
+      }
     });
-    return !idle_.empty();
+    return crew_.has_idle();
   }
 
   /// A worker could take a batch, and there is none.
   void wait_for_work() {
     if (dealer_.input_ended()) {
-      for (const count_t worker : std::exchange(idle_, {})) {
-        post(workers_[static_cast<std::size_t>(worker)], message::dismiss{});
-      }
+      dismiss(crew_.release_idle());
     } else if (dealer_.needs_look() && !std::exchange(looking_, true)) {
       remind(look_interval, message::tick{});
     }
   }
 
   dealer dealer_;
+  crew crew_;
   std::vector<caf::actor> workers_;
-  /// The numbers of workers that have asked for a batch. The last to ask gets the next one.
-  std::vector<count_t> idle_;
   /// Workers that have not left.
   count_t present_ = 0;
   bool looking_ = false;
+  bool reviewing_ = false;
 };
 
 } // namespace

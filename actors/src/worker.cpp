@@ -16,6 +16,7 @@ public:
   caf::behavior make_behavior() override {
     return {
         [this](message::assign& given) { work_on(std::move(given.items)); },
+        [this](const message::seal&) { hand_in(seal()); },
         [this](const message::dismiss&) { leave(); },
         [this](const message::stop&) { leave(); },
     };
@@ -37,15 +38,24 @@ private:
          message::next{number_, std::move(items), ran.done, std::move(ran.unstarted)});
   }
 
-  void leave() {
+  std::shared_ptr<sealed_state> seal() {
     graph& job = job_graph();
     std::shared_ptr<sealed_state> state;
     if (!job.first_stop.stopped()) {
       job.attempt([&] { state = loop_->seal(); });
     }
+    return state;
+  }
+
+  void hand_in(std::shared_ptr<sealed_state> state) {
+    post(job_graph().collector, message::sealed{number_, total_, std::move(state)});
+  }
+
+  void leave() {
+    std::shared_ptr<sealed_state> state = seal();
     loop_.reset();
-    post(job.collector, message::sealed{number_, total_, std::move(state)});
-    post(job.supervisor, message::left{});
+    hand_in(std::move(state));
+    post(job_graph().supervisor, message::left{});
     quit();
   }
 

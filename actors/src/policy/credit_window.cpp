@@ -15,7 +15,7 @@ constexpr count_t least_parked = 32;
 credit_window::credit_window(const job_shape& shape, const settings& how)
     : shape_{shape}, workers_{how.workers}, batch_{how.batch}, window_{how.window},
       applies_{applies(shape, how)}, reading_{batch_time, largest_block},
-      working_{batch_time, largest_block} {}
+      working_{how.batch_time.value_or(batch_time), largest_block} {}
 
 bool credit_window::applies(const job_shape& shape, const settings& how) noexcept {
   return shape.input != supply::indexed || shape.streamed || how.window.has_value();

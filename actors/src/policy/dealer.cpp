@@ -11,7 +11,8 @@ constexpr duration least_batch_time = std::chrono::microseconds{500};
 } // namespace
 
 dealer::dealer(const job_shape& shape, const settings& how)
-    : workers_{how.workers}, fixed_{how.batch}, sizer_{batch_time, batch::largest},
+    : workers_{how.workers}, fixed_{how.batch},
+      sizer_{how.batch_time.value_or(batch_time), batch::largest},
       total_{shape.input == supply::indexed ? shape.total : std::nullopt} {}
 
 void dealer::open(std::shared_ptr<block> items) {

@@ -22,6 +22,8 @@ public:
   void end_input() noexcept { input_ended_ = true; }
   [[nodiscard]] bool input_ended() const noexcept { return input_ended_; }
 
+  [[nodiscard]] bool has_backlog() const noexcept { return !backlog_.empty(); }
+
   /// The next batch, or null: from the backlog, or else split off another worker's.
   batch_ptr deal(clock::time_point now);
   /// A worker is through with its batch.

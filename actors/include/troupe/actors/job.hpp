@@ -86,6 +86,8 @@ struct job_shape {
   std::atomic<float>* known_cost = nullptr;
 };
 
+struct settings;
+
 /// A typed call as the actors see it.
 class job {
 public:
@@ -95,6 +97,8 @@ public:
   virtual ~job() = default;
 
   [[nodiscard]] virtual job_shape shape() const = 0;
+  /// A job whose workers are on nodes says so here, before it is opened.
+  virtual void relocate(settings& /*how*/) {}
   /// The graph is about to start. `stop` fires if the job stops early.
   virtual void open(const std::stop_token& stop) = 0;
   /// Makes room for at most `capacity` items, from index `first` on. Not for indexed inputs.

@@ -8,6 +8,8 @@
 
 namespace troupe::actors {
 
+class agency;
+
 /// The caller's choices, already checked.
 struct settings {
   /// 0 is one for each usable CPU.
@@ -20,6 +22,10 @@ struct settings {
   std::function<void(count_t)> on_progress;
   /// Whether a job too small to be worth waking anyone may stay on the calling thread.
   bool may_stay = false;
+  /// Set if the workers are on nodes.
+  std::shared_ptr<agency> staff;
+  /// How long a batch should take, where its messages cost more than they do in one process.
+  std::optional<duration> batch_time;
 };
 
 /// What one worker did.
