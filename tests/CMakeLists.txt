@@ -23,4 +23,20 @@ function(troupe_add_tests name)
                        PROPERTIES TIMEOUT 120 LABELS ${name} SKIP_REGULAR_EXPRESSION "SKIPPED:")
 endfunction()
 
+# troupe_add_cluster_tests(NAME SOURCES file... LIBRARIES target...)
+# The same for a suite that is its own node. There `test::here()` is a local cluster of two.
+function(troupe_add_cluster_tests name)
+  if(TARGET troupe_cluster)
+    troupe_add_tests(${name} ${ARGN})
+    target_link_libraries(${name} PRIVATE test_node)
+  endif()
+endfunction()
+
+if(TARGET troupe_cluster)
+  add_library(test_node OBJECT support/node_main.cpp)
+  target_link_libraries(test_node PUBLIC troupe::cluster)
+  target_compile_definitions(test_node INTERFACE TROUPE_TEST_CLUSTER)
+  target_link_options(test_node INTERFACE LINKER:--wrap=main)
+endif()
+
 troupe_add_folders()

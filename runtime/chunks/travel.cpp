@@ -6,6 +6,7 @@
 #include "memory.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <filesystem>
 
 namespace troupe {
@@ -16,6 +17,7 @@ namespace fs = std::filesystem;
 
 std::mutex root_mutex;
 fs::path shared_root = ".";
+std::atomic<bool> confined{true};
 
 /// `path` with every link and `..` resolved.
 fs::path resolved(const fs::path& path, const std::string& name) {
@@ -34,6 +36,10 @@ void share_files_under(const std::string& root) {
   shared_root = resolved(root, root);
 }
 
+void detail::share_all_files() {
+  confined = false;
+}
+
 std::shared_ptr<const detail::file> detail::open_shared(const std::string& name) {
   const auto root = [] {
     const std::lock_guard lock{root_mutex};
@@ -42,8 +48,7 @@ std::shared_ptr<const detail::file> detail::open_shared(const std::string& name)
   // A file outside gets the same answer whether or not it exists.
   std::error_code error;
   const auto path = fs::weakly_canonical(root / name, error);
-  if (error ||
-      std::mismatch(root.begin(), root.end(), path.begin(), path.end()).first != root.end()) {
+  if (error || (confined && std::ranges::mismatch(root, path).in1 != root.end())) {
     throw input_error{name + ": the file is outside this node's root, " + root.string()};
   }
   const auto size = fs::file_size(path, error);

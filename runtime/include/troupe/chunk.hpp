@@ -31,6 +31,9 @@ struct packed_chunk {
   }
 };
 
+/// For the children of `local_cluster`, which may read whatever their parent may.
+void share_all_files();
+
 } // namespace detail
 
 /// An input cannot be read. The message names the place and the cause.
