@@ -6,6 +6,7 @@
 #include "common/output.hpp"
 
 #include <troupe/errors.hpp>
+#include <troupe/nodes.hpp>
 #include <troupe/version.hpp>
 
 #include <CLI/CLI.hpp>
@@ -149,5 +150,6 @@ exit_code run(int argc, char** argv) {
 } // namespace troupe::app
 
 int main(int argc, char** argv) {
+  troupe::serve_if_node(argc, argv);
   return static_cast<int>(troupe::app::run(argc, argv));
 }

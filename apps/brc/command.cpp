@@ -75,7 +75,7 @@ public:
               [this](const std::string& text) { asked_.decimal_mark = parse_decimal_mark(text); });
     to.toggle("--skip-bad", "Leave out lines that are not rows, and report them", skip_bad_);
     job_.declare(to);
-    place_.declare(to);
+    place_.declare(to, job_);
   }
 
   exit_code run() override {

@@ -63,7 +63,7 @@ void job::finish(std::initializer_list<amount> amounts) const {
     text += fmt::format("worker {}: {} items, busy {:.3f} s\n", ++number, worker.items,
                         std::chrono::duration<double>{worker.busy}.count());
   }
-  print_to_stderr(text);
+  print_to_stderr(more_stats_ ? text + more_stats_() : text);
 }
 
 void job::note(std::string_view message) const {

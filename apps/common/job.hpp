@@ -40,6 +40,9 @@ public:
   /// each amount. Throws `troupe::cancelled` after Ctrl-C, which may have cut a piped input short.
   void finish(std::initializer_list<amount> amounts = {}) const;
 
+  /// `lines` gives more lines for `--stats`.
+  void add_stats(std::function<std::string()> lines) { more_stats_ = std::move(lines); }
+
   /// Prints a remark on standard error, unless `--quiet`.
   void note(std::string_view message) const;
 
@@ -55,6 +58,7 @@ private:
   bool quiet_ = false;
   std::chrono::steady_clock::time_point started_;
   troupe::report report_;
+  std::function<std::string()> more_stats_;
 };
 
 } // namespace troupe::app

@@ -29,7 +29,7 @@ public:
   void declare(flags& to) override {
     settings_.declare(to);
     job_.declare(to);
-    place_.declare(to);
+    place_.declare(to, job_);
   }
 
   exit_code run() override {

@@ -14,7 +14,7 @@ public:
     to.toggle("--unicode", "Find words by Unicode's rules, and fold their case", unicode_);
     to.choice({"--format", "FORMAT", "How to print the counts"}, format_, {"tsv", "csv", "json"});
     job_.declare(to);
-    place_.declare(to);
+    place_.declare(to, job_);
   }
 
   exit_code run() override {

@@ -1,0 +1,1 @@
+troupe_add_app(node SOURCES commands.cpp)
