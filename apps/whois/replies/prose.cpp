@@ -12,6 +12,7 @@ namespace troupe::app::whois {
 namespace {
 
 constexpr std::size_t longest_value = 200;
+constexpr std::size_t shortest_notice = 160;
 
 bool is_lower(char c) {
   return c >= 'a' && c <= 'z';
@@ -40,18 +41,31 @@ bool continues(std::string_view previous, std::string_view line) {
   return is_lower(line.front()) || std::ranges::none_of(previous, is_lower);
 }
 
+struct statement {
+  std::string text;
+  bool stands_alone = true;
+};
+
 /// The lines of `text`, with wrapped sentences made whole.
-std::vector<std::string> statements_of(std::string_view text) {
-  std::vector<std::string> statements;
+std::vector<statement> statements_of(std::string_view text) {
+  std::vector<statement> statements;
   std::string_view previous;
+  std::size_t paragraph = 0;
+  std::size_t paragraph_size = 0;
   for (auto line : lines_of(text)) {
     line = unframed(line);
     if (continues(previous, line)) {
-      statements.back().append(" ").append(line);
+      statements.back().text.append(" ").append(line);
     } else if (!line.empty()) {
-      statements.emplace_back(line);
+      statements.push_back({std::string{line}});
     }
     previous = line;
+    paragraph_size += line.size();
+    for (; (line.empty() || paragraph_size >= shortest_notice) && paragraph < statements.size();
+         ++paragraph) {
+      statements[paragraph].stands_alone = line.empty();
+    }
+    paragraph_size = line.empty() ? 0 : paragraph_size;
   }
   return statements;
 }
@@ -65,10 +79,10 @@ void replace_name(std::string& text, std::string_view name) {
   }
 }
 
-/// `statement` in the form that the rules are written for.
-std::string for_rules(std::string_view statement, const std::vector<std::string>& names) {
+/// `said` in the form that the rules are written for.
+std::string for_rules(std::string_view said, const std::vector<std::string>& names) {
   std::string text;
-  for (const char c : ascii_lower(statement)) {
+  for (const char c : ascii_lower(said)) {
     const bool in_word = c == '\'' && !text.empty() && text.back() == 'n';
     const bool gap = !in_word && std::string_view{" \t\"'`[]"}.find(c) != std::string_view::npos;
     if (!gap) {
@@ -85,11 +99,11 @@ std::string for_rules(std::string_view statement, const std::vector<std::string>
   return std::string{trimmed(text)};
 }
 
-/// Whether the text stops in the middle of `statement`, for all that we can tell.
-bool may_be_cut_off(std::string_view text, std::string_view statement) {
-  const bool closed = statement.ends_with('.') || statement.ends_with('!');
-  return text.ends_with(statement) && ((std::ranges::count(statement, ' ') < 2 && !closed) ||
-                                       std::ranges::count(statement, '"') % 2 != 0);
+/// Whether the text stops in the middle of `said`, for all that we can tell.
+bool may_be_cut_off(std::string_view text, std::string_view said) {
+  const bool closed = said.ends_with('.') || said.ends_with('!');
+  return text.ends_with(said) &&
+         ((std::ranges::count(said, ' ') < 2 && !closed) || std::ranges::count(said, '"') % 2 != 0);
 }
 
 } // namespace
@@ -138,14 +152,14 @@ reading read_prose(std::string_view text, std::string_view domain) {
   // Some registries of a single TLD leave it out.
   const auto without_tld = "no match for " + std::string{domain.substr(0, domain.rfind('.'))};
   reading strongest;
-  for (const auto& statement : statements_of(text)) {
-    const auto plain = for_rules(statement, names);
-    auto says = plain == without_tld ? sign::no_record : sign_of(plain);
-    if (says == sign::no_record && may_be_cut_off(text, statement)) {
+  for (const auto& [said, stands_alone] : statements_of(text)) {
+    const auto plain = for_rules(said, names);
+    auto says = plain == without_tld ? sign::no_record : sign_of(plain, stands_alone);
+    if (says == sign::no_record && may_be_cut_off(text, said)) {
       says = sign::trouble;
     }
     if (says > strongest.says) {
-      strongest = {says, tidy(statement)};
+      strongest = {says, tidy(said)};
     }
   }
   return strongest;
@@ -161,6 +175,7 @@ answer answer_from(const reading& read) {
     return answered(verdict::invalid, read.statement);
   case sign::throttled:
     return failed(outcome::throttled, "throttled: " + read.statement);
+  case sign::stray:
   case sign::trouble:
     return failed(outcome::strange, "unrecognised reply: " + read.statement);
   case sign::none:

@@ -2,6 +2,7 @@
 
 #include "common/text.hpp"
 #include "whois/replies/dates.hpp"
+#include "whois/replies/fields.hpp"
 #include "whois/replies/prose.hpp"
 
 #include <nlohmann/json.hpp>
@@ -128,7 +129,8 @@ answer read_not_found(const http_reply& reply, const json& body, std::string_vie
     }
   }
   const auto read = read_prose(prose, domain);
-  return read.says == sign::none ? answered(verdict::available) : answer_from(read);
+  // The status has said it already, so only a known cause speaks against it.
+  return read.says <= sign::stray ? answered(verdict::available) : answer_from(read);
 }
 
 } // namespace

@@ -1,6 +1,6 @@
 #pragma once
 
-// What registries' words mean. The tables are in rules.cpp.
+// What registries' sentences mean. The tables are in rules.cpp.
 
 #include <cstdint>
 #include <string_view>
@@ -8,39 +8,14 @@
 namespace troupe::app::whois {
 
 /// What a sentence says of the name that was asked about. Later ones outrank earlier ones.
-enum class sign : std::uint8_t { none, no_record, trouble, invalid, reserved, throttled };
+/// A `stray` one is a message that we do not know, and may be a refusal in new words.
+enum class sign : std::uint8_t { none, no_record, stray, trouble, invalid, reserved, throttled };
 
 /// Stands for the name that was asked about, so that a name such as `reserved.com` says nothing.
 inline constexpr char the_name = '@';
 
 /// `statement` is in lower case, with single spaces and `the_name` for the domain.
-[[nodiscard]] sign sign_of(std::string_view statement);
-
-/// What a field of a record holds.
-enum class field : std::uint8_t {
-  other,
-  domain,
-  status,
-  created,
-  expires,
-  name_server,
-  registrar,
-  organization,
-  registrant,
-  contact,
-  referral,
-};
-
-/// `key` is in lower case, with single spaces between its words.
-[[nodiscard]] field field_named(std::string_view key);
-
-/// Whether `value` stands in for something withheld, as "REDACTED FOR PRIVACY" does.
-[[nodiscard]] bool is_withheld(std::string_view value);
-
-/// Whether a lower-case status says that the name is in use, or on its way out of use.
-[[nodiscard]] bool is_taken_status(std::string_view status);
-
-/// Whether a lower-case status says that the registry keeps the name back.
-[[nodiscard]] bool is_reserved_status(std::string_view status);
+/// It `stands_alone` if its paragraph is too short for a legal notice.
+[[nodiscard]] sign sign_of(std::string_view statement, bool stands_alone);
 
 } // namespace troupe::app::whois

@@ -2,6 +2,7 @@
 
 #include "common/text.hpp"
 #include "whois/replies/dates.hpp"
+#include "whois/replies/fields.hpp"
 #include "whois/replies/prose.hpp"
 
 #include <re2/re2.h>
@@ -68,7 +69,7 @@ void record::add(field kind, std::string_view value) {
     keep_first(details.registrant, value);
     in_use = in_use || !domain.empty();
     break;
-  case field::contact:
+  case field::handle:
     in_use = in_use || !domain.empty();
     break;
   case field::referral:

@@ -93,6 +93,18 @@ TEST_CASE("a refusal in any wording is no verdict") {
              "This TLD is not supported.\nNot found.\n"});
 }
 
+TEST_CASE("a message beside a no record puts it in doubt, and a legal notice does not") {
+  check_all("throttled", {"Query limit exceeded. If you need more, write to us.\nNo match\n",
+                          "Access denied under our terms of use\nNot found\n"});
+  check_all("unknown", {"Whoa there, take a break\n\nNo entries found\n",
+                        "No match\nYour access has been suspended for abuse\n",
+                        "Domain: example.com\nexample.com is taken\nNo data found\n"});
+  check_all("available", {"% Example WHOIS 2.1\n% All rights reserved.\n\nNot found\n\n"
+                          "If too many queries are received, the service may refuse more.\n"
+                          "Queries are logged, and what they return is given as it is. Nobody may\n"
+                          "copy, store or sell it without our written consent.\n"});
+}
+
 TEST_CASE("names that are kept back are not available") {
   check_all("reserved",
             {"This name is reserved by the registry.\nNo match.\n", "Status: RESERVED\n",
