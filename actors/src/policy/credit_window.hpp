@@ -17,8 +17,10 @@ public:
   [[nodiscard]] count_t room() const noexcept;
   [[nodiscard]] count_t taken() const noexcept { return taken_; }
 
-  /// Workers on nodes hold this many batches between them.
-  void widen(count_t batches) noexcept { workers_ = std::max(workers_, batches); }
+  /// Workers on nodes hold this many batches between them. A fixed window stays as it is.
+  void widen(count_t batches) noexcept {
+    workers_ = window_ ? workers_ : std::max(workers_, batches);
+  }
   /// Items were taken from the input, in that much time.
   void take(const tally& read) noexcept;
   void finish(const tally& done) noexcept;
