@@ -124,10 +124,11 @@ int main(int argc, char** argv) try {
   };
   for (const auto protocol : {speaks::whois, speaks::http}) {
     const std::string name = protocol == speaks::http ? "RDAP" : "WHOIS";
-    row(name + ", 60 workers", uncapped, protocol, 60, "", false);
+    row(name + ", 60 workers here", uncapped, protocol, 60, "", false);
     row(name + ", 500 workers", uncapped, protocol, 500, "", false);
     row(name + ", 100 a second allowed", limited, protocol);
   }
+  row("WHOIS, 60 workers on 2 nodes", uncapped, speaks::whois, 60, "--local-nodes 2", false);
   row("30,000 names, 500 at once", uncapped, speaks::whois, 500, "", true);
 } catch (const std::exception& error) {
   fmt::print(stderr, "bench_whois: {}\n", error.what());

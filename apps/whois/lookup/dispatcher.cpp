@@ -21,8 +21,8 @@ void dispatcher::keep_time(const std::stop_token& stop) {
   try {
     while (!stop.stop_requested()) {
       step();
-      const auto alarm =
-          pacer_.next_release().value_or(steady_clock::now() + std::chrono::hours{1});
+      const instant latest = steady_clock::now() + std::chrono::hours{1};
+      const auto alarm = std::min(pacer_.next_release().value_or(latest), latest);
       alarm_ = alarm;
       sooner_.wait_until(lock, stop, std::chrono::ceil<steady_clock::duration>(alarm),
                          [&] { return alarm_ < alarm; });

@@ -22,7 +22,7 @@ constexpr std::size_t longest_name = 1000;
 /// do not count: the registry has no record of the names below those.
 bool is_registry_suffix(const char* suffix, const bootstrap& known) {
   static const std::unique_ptr<psl_ctx_t, decltype(&psl_free)> list{psl_latest(nullptr), psl_free};
-  return known.contains(suffix) || !own_registry_of(suffix).empty() ||
+  return known.contains(suffix) ||
          psl_is_public_suffix2(list.get(), suffix, PSL_TYPE_ICANN | PSL_TYPE_NO_STAR_RULE) != 0;
 }
 
@@ -66,7 +66,8 @@ candidate registrable(const std::string& host, const bootstrap& known) {
   }
   std::size_t label = 0;
   for (auto dot = ascii->find('.'); dot != std::string::npos; dot = ascii->find('.', label)) {
-    if (is_registry_suffix(ascii->c_str() + dot + 1, known)) {
+    const auto* suffix = ascii->c_str() + dot + 1;
+    if (is_registry_suffix(suffix, known) || !own_registry_of(suffix).empty()) {
       const auto domain = ascii->substr(label);
       return {domain, has_only_host_characters(domain) ? "" : "a domain has no underscores"};
     }

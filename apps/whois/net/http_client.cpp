@@ -39,6 +39,8 @@ public:
     set(CURLOPT_NOSIGNAL, 1L);
     set(CURLOPT_WRITEFUNCTION, &session::append);
     set(CURLOPT_WRITEDATA, this);
+    set(CURLOPT_HEADERFUNCTION, &session::note_header);
+    set(CURLOPT_HEADERDATA, this);
     curl().multi_setopt(pool_.get(), CURLMOPT_MAXCONNECTS, 8L);
     if (chooser != chosen_by::directory) {
       set(CURLOPT_PROXY, "");
@@ -51,9 +53,12 @@ public:
 
   received<http_reply> get(const std::string& url, const endpoint& where, const deadline& limit) {
     body_.clear();
-    turned_down_ = false;
+    turned_down_ = has_whole_head_ = false;
     set(CURLOPT_URL, url.c_str());
     const auto code = transfer(limit);
+    if (code == CURLE_OK && !has_whole_head_) {
+      return failed(outcome::strange, "the reply was cut off");
+    }
     if (code == CURLE_OK) {
       return http_reply{.status = info<long>(CURLINFO_RESPONSE_CODE),
                         .content_type = text(CURLINFO_CONTENT_TYPE),
@@ -97,6 +102,13 @@ private:
     return body.append(bytes, size).size() > longest_reply ? 0 : size;
   }
 
+  /// libcurl lets a reply pass that ends before the blank line after its headers.
+  static std::size_t note_header(char* line, std::size_t /*one*/, std::size_t size, void* self) {
+    static_cast<session*>(self)->has_whole_head_ =
+        size <= 2 && std::string_view{line, size}.ends_with('\n');
+    return size;
+  }
+
   static curl_socket_t open_if_public(void* self, curlsocktype /*purpose*/, curl_sockaddr* to) {
     if (!is_public(to->addr)) {
       static_cast<session*>(self)->turned_down_ = true;
@@ -130,6 +142,7 @@ private:
                                                                 curl().easy_cleanup};
   std::string body_;
   bool turned_down_ = false;
+  bool has_whole_head_ = false;
 };
 
 http_client::http_client() = default;

@@ -62,8 +62,8 @@ struct sandbox {
   }
 
   temp_folder folder;
-  launch how{
-      .environment = {"XDG_CACHE_HOME=" + folder.path(), "no_proxy=*", "TERM=xterm", "NO_COLOR="}};
+  launch how{.environment = {"XDG_CACHE_HOME=" + folder.path(), "XDG_CONFIG_HOME=" + folder.path(),
+                             "no_proxy=*", "TERM=xterm", "NO_COLOR="}};
   mock_server whois{over_whois, whois_registry};
   mock_server rdap{over_http, rdap_registry};
   std::atomic<bool> offline = false;
@@ -170,7 +170,7 @@ TEST_CASE_METHOD(sandbox, "bad replies lose no name and make none available") {
       {"drip", {head, ending::repeat, 20ms}},
       {"reset", {head, ending::reset}},
       {"flood", {head + std::string(300'000, '\n'), ending::repeat}},
-      {"cut", {head.substr(0, head.size() - 2), ending::close}},
+      {"cut", {head.substr(0, protocol == over_http ? 20 : 8), ending::close}},
       {"garbage", {"\x01\xff\xfe<<>>\r\n\r\n", ending::close}},
       {"html", http(404, "<html>\nNot found\n</html>", "", "text/html")},
       {"loop", http(302, "", "Location: /domain/loop.com\r\n")},
@@ -208,15 +208,16 @@ TEST_CASE_METHOD(sandbox, "bad replies lose no name and make none available") {
 }
 
 TEST_CASE_METHOD(sandbox, "Retry-After is obeyed, and WHOIS stands in when RDAP fails") {
-  const mock_server busy{over_http, [tries = 0](const std::string& name) mutable {
-                           const std::string wait = name == "free.com" ? "86400" : "1";
-                           return ++tries == 2 ? rdap_taken(name)
-                                               : http(429, "", "Retry-After: " + wait + "\r\n");
-                         }};
+  const mock_server busy{
+      over_http, [tries = 0](const std::string& name) mutable {
+        const std::string wait = name == "free.com" ? "Fri, 01 Jan 2100 00:00:00 GMT" : "1";
+        return ++tries == 2 ? rdap_taken(name) : http(429, "", "Retry-After: " + wait + "\r\n");
+      }};
   const strings flags{"--rdap-server", busy.url(), "--whois-server", whois.address()};
   CHECK_THAT(check("taken\n", flags).out, contains(taken_cells));
   CHECK(busy.requests().at(1).at - busy.requests().at(0).at >= 1s);
   CHECK_THAT(check("free\n", flags).out, contains("available"));
+  CHECK(busy.requests().size() == 3);
   CHECK(whois.names() == strings{"free.com"});
 }
 
@@ -257,6 +258,33 @@ TEST_CASE_METHOD(sandbox, "after Ctrl-C or kill -9, a resumed run asks only abou
   CHECK(occurrences(second.out, taken_cells) == 2);
   CHECK(occurrences(second.out, "available") == 1);
   CHECK(rdap.names() == strings{"slow.com"});
+}
+
+TEST_CASE_METHOD(sandbox, "nodes give the same rows, at one pace for the whole job") {
+  const auto list = numbered("free", 20) + numbered("taken", 21);
+  const auto result = check(list, {"--local-nodes", "2", "--rate", "50", "--stats"});
+  INFO(result.err);
+  CHECK(result.status == 0);
+  CHECK(occurrences(result.out, ",available,") == 20);
+  CHECK(occurrences(result.out, taken_cells) == 21);
+  const auto asked = rdap.requests();
+  REQUIRE(asked.size() == 41);
+  // 40 gaps of 20 ms. The first query may be late, but at a pace for each node it would be half.
+  CHECK(asked.back().at - asked.front().at > 500ms);
+}
+
+TEST_CASE_METHOD(sandbox, "each worker, here or on a node, has a query under way at once") {
+  const auto place = GENERATE(strings{}, strings{"--local-nodes", "2"});
+  const mock_server silent{over_whois, [](const std::string&) { return reply{"", ending::hang}; }};
+  auto flags = arguments({"--whois-server", silent.address(), "--timeout", "600"});
+  flags.insert(flags.end(), place.begin(), place.end());
+  process running{flags, how};
+  running.write(numbered("name", 200));
+  running.close_input();
+  silent.await(60);
+  running.signal(SIGINT);
+  CHECK(running.wait().status == 130);
+  CHECK(silent.connections() == 60);
 }
 
 TEST_CASE_METHOD(sandbox, "a journal of version 1 opens whole") {

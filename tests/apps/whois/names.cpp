@@ -60,6 +60,7 @@ TEST_CASE("an entry is cut to the domain that a registry knows") {
   CHECK(domain("_dmarc.example.com.") == "example.com");
   CHECK(domain("someone.github.io") == "github.io");
   CHECK(domain("www.shop.uk.com") == "shop.uk.com");
+  CHECK(domain("uk") == "uk.com");
   CHECK(plain_tld(" .COM") == "com");
   CHECK(plain_tld("中国") == "xn--fiqs8s");
 }
