@@ -1,0 +1,8 @@
+if(TROUPE_APPS)
+  set(tests ${PROJECT_SOURCE_DIR}/tests)
+  add_executable(bench_cluster cluster.cpp slow_link.cpp ${tests}/apps/support/process.cpp)
+  target_include_directories(bench_cluster PRIVATE ${tests})
+  target_compile_definitions(bench_cluster PRIVATE TROUPE_COMMAND="$<TARGET_FILE:troupe_command>")
+  target_link_libraries(bench_cluster PRIVATE bench_support troupe::cluster)
+  add_dependencies(bench_cluster troupe_command)
+endif()
