@@ -22,6 +22,10 @@ include(cmake/targets.cmake)
 
 add_subdirectory(actors)
 add_subdirectory(runtime)
+if(TARGET troupe_cluster AND NOT TROUPE_INSTALL)
+  # Inside another project, it is built only for those who link it.
+  set_target_properties(troupe_net troupe_cluster PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
 if(TROUPE_APPS)
   add_subdirectory(apps)
 endif()
