@@ -2,9 +2,7 @@
 
 #include <sys/mman.h>
 
-#include <algorithm>
 #include <cstdint>
-#include <cstring>
 #include <mutex>
 #include <new>
 
@@ -12,6 +10,7 @@ namespace troupe::detail {
 namespace {
 
 constexpr std::size_t huge_page = 2 << 20;
+constexpr std::size_t least_mapped = 2 * huge_page;
 constexpr std::size_t cache_line = 64;
 
 std::size_t whole_pages(std::size_t bytes) {
@@ -128,31 +127,26 @@ bool is_pooled(std::size_t bytes, std::size_t alignment) {
 } // namespace
 
 void* allocate_block(std::size_t bytes, std::size_t alignment) {
-  return is_pooled(bytes, alignment) ? pool.take()
-                                     : ::operator new(bytes, std::align_val_t{alignment});
+  if (is_pooled(bytes, alignment)) {
+    return pool.take();
+  }
+  if (bytes >= least_mapped) {
+    return map_pages(whole_pages(bytes));
+  }
+  return alignment <= alignof(std::max_align_t)
+             ? ::operator new(bytes)
+             : ::operator new(bytes, std::align_val_t{alignment});
 }
 
 void free_block(void* block, std::size_t bytes, std::size_t alignment) noexcept {
   if (is_pooled(bytes, alignment)) {
     pool.give_back(static_cast<char*>(block));
+  } else if (bytes >= least_mapped) {
+    munmap(block, whole_pages(bytes));
+  } else if (alignment <= alignof(std::max_align_t)) {
+    ::operator delete(block);
   } else {
     ::operator delete(block, std::align_val_t{alignment});
-  }
-}
-
-void* allocate_table(std::size_t bytes, std::size_t alignment) {
-  if (bytes >= huge_page) {
-    return map_pages(whole_pages(bytes));
-  }
-  const std::align_val_t aligned{std::max(alignment, cache_line)};
-  return std::memset(::operator new(bytes, aligned), 0, bytes);
-}
-
-void free_table(void* table, std::size_t bytes, std::size_t alignment) noexcept {
-  if (bytes >= huge_page) {
-    munmap(table, whole_pages(bytes));
-  } else {
-    ::operator delete(table, std::align_val_t{std::max(alignment, cache_line)});
   }
 }
 

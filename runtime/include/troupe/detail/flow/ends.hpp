@@ -11,6 +11,7 @@ namespace troupe::detail {
 template <class T, class Function>
 struct reducing : with_function<Function> {
   using state = std::optional<T>;
+  using workbench = state;
 
   template <class Strip>
   void fold(state& into, const std::stop_token& stop, Strip strip) {
@@ -23,6 +24,8 @@ struct reducing : with_function<Function> {
         [&]<class Row>(Row&& row) { combine_with(this->fn, stop, total, std::forward<Row>(row)); });
     *into = std::move(total);
   }
+
+  state seal(state& total, const std::stop_token& /*stop*/) { return std::move(total); }
 
   void merge(state& into, state&& from, const std::stop_token& stop) {
     if (from) {

@@ -70,7 +70,7 @@ struct sort_step {
 };
 
 template <class K, class L, class R>
-using both_sides = two_sides<keyed_row<K, L>, keyed_row<K, R>>;
+using both_sides = two_sides<bucket_for<K, L>, bucket_for<K, R>>;
 
 template <class K, class L, class R, bool KeepLeft, bool KeepRight>
 struct join_reducer : nothing {
@@ -97,7 +97,7 @@ struct cogroup_reducer : nothing {
   static constexpr const char* name = "cogroup";
 
   void reduce(both_sides<K, L, R>& sides, const std::stop_token& /*stop*/, pile<row>& out) {
-    grouping<stored_key<K>> keys{std::max(sides.left.size(), sides.right.size())};
+    grouping<stored_key<K>> keys{std::max(sides.left.rows.size(), sides.right.rows.size())};
     auto left = keys.group(sides.left);
     auto right = keys.group(sides.right);
     left.resize(right.size());
@@ -114,8 +114,8 @@ struct two_sided_step {
 
   template <class Place, class Left, class Right>
   std::vector<row> operator()(passes& call, const Place& where, Left left, Right right) {
-    partitions<keyed_row<K, L>> lefts;
-    partitions<keyed_row<K, R>> rights;
+    partitions<bucket_for<K, L>> lefts;
+    partitions<bucket_for<K, R>> rights;
     const passes::task sides[] = {[&] { lefts = partition<L>(call, left); },
                                   [&] { rights = partition<R>(call, right); }};
     if (left.urgent() || right.urgent()) {
@@ -128,9 +128,9 @@ struct two_sided_step {
   }
 
   template <class V, class Reader>
-  static partitions<keyed_row<K, V>> partition(passes& call, Reader input) {
+  static partitions<bucket_for<K, V>> partition(passes& call, Reader input) {
     return input.feed([&](auto rows) {
-      return partition_rows<K, V>(call, std::move(rows).template then<split_step>());
+      return fold_rows(call, std::move(rows).template then<split_step>(), partitioning<K, V>{});
     });
   }
 };

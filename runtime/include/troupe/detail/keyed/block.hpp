@@ -20,10 +20,8 @@ struct nothing {
 /// A stored key and its value.
 template <class K, class V>
 struct entry {
-  using is_entry = void;
-
   K key;
-  V value;
+  [[no_unique_address]] V value;
 
   template <class Archive>
   void serialize(Archive& archive) {
@@ -33,17 +31,14 @@ struct entry {
 
 /// Whether a row is nothing but its bytes, so that it can travel as them.
 template <class T>
-[[nodiscard]] bool is_plain(const T& row) noexcept {
-  if constexpr (std::same_as<T, text_key>) {
-    return row.is_short();
-  } else if constexpr (requires { typename T::is_entry; }) {
-    return is_plain(row.key) && is_plain(row.value);
-  } else if constexpr (is_tuple<T>) {
-    return std::apply([](const auto&... part) { return (is_plain(part) && ...); }, row);
-  } else {
-    return std::is_arithmetic_v<T> || std::is_enum_v<T> || std::same_as<T, nothing>;
-  }
-}
+inline constexpr bool is_plain = std::is_arithmetic_v<T> || std::is_enum_v<T> ||
+                                 std::same_as<T, nothing> || std::same_as<T, text_key>;
+template <class... Ts>
+inline constexpr bool is_plain<std::tuple<Ts...>> = (is_plain<Ts> && ...);
+template <class A, class B>
+inline constexpr bool is_plain<std::pair<A, B>> = is_plain<A> && is_plain<B>;
+template <class K, class V>
+inline constexpr bool is_plain<entry<K, V>> = is_plain<K> && is_plain<V>;
 
 /// Whether moving a `T` about costs no more than its few bytes.
 template <class T>
@@ -57,6 +52,12 @@ public:
   /// How many rows fit a block of the pool.
   static constexpr std::size_t pooled_rows =
       std::max<std::size_t>(1, pooled_block_bytes / sizeof(T));
+
+  /// The first blocks of a list are small, so that a job with few rows takes little memory.
+  [[nodiscard]] static std::size_t capacity_after(std::size_t last) noexcept {
+    const std::size_t wanted = std::max<std::size_t>(4, last * 8);
+    return wanted < pooled_rows / 2 ? wanted : pooled_rows;
+  }
 
   block() = default;
   explicit block(std::size_t capacity)
@@ -89,23 +90,34 @@ public:
     last_ = row + 1;
   }
 
+  /// Appends `rows` rows that are not initialised, and returns the first. They must fit.
+  T* extend(std::size_t rows) noexcept
+    requires std::is_trivial_v<T>
+  {
+    return std::exchange(last_, last_ + rows);
+  }
+
+  /// Appends value-initialised rows until the block is full.
+  void fill() {
+    std::uninitialized_value_construct(last_, limit_);
+    last_ = limit_;
+  }
+
   void clear() noexcept { std::destroy(first_, std::exchange(last_, first_)); }
 
   template <class Archive>
   void save(Archive& archive) const {
-    const bool plain = std::all_of(first_, last_, is_plain<T>);
-    archive(static_cast<std::uint32_t>(size()), plain);
-    transfer(archive, plain);
+    archive(std::uint64_t{size()});
+    transfer(archive);
   }
 
   template <class Archive>
   void load(Archive& archive) {
-    std::uint32_t rows = 0;
-    bool plain = false;
-    archive(rows, plain);
+    std::uint64_t rows = 0;
+    archive(rows);
     *this = rows == 0 ? block{} : block{rows};
-    last_ = std::uninitialized_value_construct_n(first_, rows);
-    transfer(archive, plain);
+    fill();
+    transfer(archive);
   }
 
 private:
@@ -120,8 +132,8 @@ private:
   }
 
   template <class Archive>
-  void transfer(Archive& archive, bool plain) const {
-    if (!plain) {
+  void transfer(Archive& archive) const {
+    if constexpr (!is_plain<T>) {
       std::for_each(first_, last_, [&](T& row) { archive(row); });
     } else if (!empty()) {
       serialize_bytes(archive, static_cast<void*>(first_), size() * sizeof(T));

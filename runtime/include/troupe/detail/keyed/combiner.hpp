@@ -5,108 +5,108 @@
 #include <troupe/detail/keyed/partitions.hpp>
 #include <troupe/detail/keyed/table.hpp>
 
+#include <span>
+
 namespace troupe::detail {
 
-/// Stores `value` under a new key, or calls `combine(stored, value)`. Says whether the key is new.
-template <class K, class V, class Probe, class Value, class Combine>
-[[gnu::always_inline]] inline bool combine_into(table<K, V>& keys, std::uint64_t hash,
-                                                Probe&& probe, Value&& value,
-                                                const Combine& combine) {
-  auto& slot = keys.find(hash, probe);
-  if (slot.used()) [[likely]] {
-    combine(slot.value(), std::forward<Value>(value));
-    return false;
-  }
-  keys.insert(slot, hash, std::forward<Probe>(probe), std::forward<Value>(value));
-  return true;
+/// Empties a bucket into one row for each key. Their keys last as long as the bucket.
+template <class K, class V, class Combine>
+[[nodiscard]] table<K, V> combine_bucket(bucket<K, V>& from, const Combine& combine) {
+  table<K, V> keys{from.rows.size()};
+  drain_hashed(from.rows, keys, [&](entry<K, V>& row, std::uint64_t hash) {
+    keys.find(
+        hash, row.key, [&](entry<K, V>& first) { combine(first.value, std::move(row.value)); },
+        [&](std::uint32_t& slot) { keys.insert(slot, std::move(row.key), std::move(row.value)); });
+  });
+  return keys;
 }
 
-/// Combines the rows of a pile into `keys`, a block at a time.
-template <class K, class V, class Combine>
-void combine_pile(table<K, V>& keys, pile<entry<K, V>>& rows, const Combine& combine) {
-  constexpr std::ptrdiff_t lead = 12;
-  for (auto& taken : rows.take_blocks()) {
-    const auto some = std::move(taken);
-    for (auto* row = some.begin(); row != some.end(); ++row) {
-      if constexpr (std::is_scalar_v<K> || std::same_as<K, text_key>) {
-        keys.prefetch(hash_key(row[std::min(lead, some.end() - row - 1)].key));
+/// Partitions in which rows wait uncombined until they are a few times more than their keys.
+template <class K, class V>
+class spill {
+public:
+  /// All partitions have about as many keys, so the first stands for the others: if its keys are
+  /// all new, no other is combined in vain.
+  template <class Combine>
+  void keep_small(const Combine& combine) {
+    constexpr std::size_t slack = 512;
+    if (parts[0].rows.size() > 2 * keys_[0]) {
+      compact(0, combine);
+    }
+    for (std::size_t i = 1; i < partition_count; ++i) {
+      if (parts[i].rows.size() > 3 * std::max(keys_[0], keys_[i]) + slack) {
+        compact(i, combine);
       }
-      combine_into(keys, hash_key(row->key), std::move(row->key), std::move(row->value), combine);
     }
   }
-}
 
-/// A mapper's state. Its memory follows the number of keys, and it works in one of three ways:
-/// - `cached`: the table is small, and a row goes straight in.
-/// - `queued`: the table has outgrown the cache, so a row waits while its slot is fetched.
-/// - `bypass`: nearly every key is new, so rows go to their partitions uncombined. One key in 64
-///   still enters the table. That tells how many keys there are, and so when to combine again.
+  template <class Combine>
+  void compact(std::size_t index, const Combine& combine) {
+    bucket<K, V> old = std::exchange(parts[index], {});
+    for (entry<K, V>& row : combine_bucket(old, combine)) {
+      parts[index].add(std::move(row.key), std::move(row.value));
+    }
+    keys_[index] = parts[index].rows.size();
+  }
+
+  partitions<bucket<K, V>> parts;
+
+private:
+  /// How many keys each partition had when it was last combined.
+  std::array<std::size_t, partition_count> keys_{};
+};
+
+/// A mapper's state. It touches only memory that is in the cache or that it runs through in order,
+/// and holds a few rows for each key at most.
 template <class K, class V>
 class combiner {
 public:
-  using row = entry<K, V>;
-
-  combiner() = default;
-  combiner(combiner&&) noexcept = default;
-  combiner& operator=(combiner&&) noexcept = default;
-
-  template <class Probe, class Value, class Combine>
-  [[gnu::always_inline]] void add(Probe&& probe, Value&& value, const Combine& combine) {
+  template <class Probe, class Combine>
+  [[gnu::always_inline]] void add(Probe&& probe, V&& value, const Combine& combine) {
     const std::uint64_t hash = hash_key(probe);
-    if (mode_ == mode::cached) {
-      if (combine_into(keys_, hash, std::forward<Probe>(probe), std::forward<Value>(value),
-                       combine) &&
-          keys_.bytes() > cache_bytes) {
-        start(mode::queued);
+    constexpr bool queued = can_queue && std::same_as<std::remove_cvref_t<Probe>, queued_key>;
+    if constexpr (queued) {
+      if (mode_ == mode::full) {
+        hot_.prefetch(hash);
+        queue_.append([&] { return waiting{hash, probe, std::move(value)}; });
+        if (queue_.full()) [[unlikely]] {
+          flush(combine);
+        }
+        return;
       }
+    }
+    if (mode_ == mode::bypassed) {
+      spilled_.parts.of(hash).add(std::forward<Probe>(probe), std::move(value));
+      count_misses(1, combine);
       return;
     }
-    if (mode_ == mode::bypass && (hash >> 40) % sample != 0) {
-      spilled_.add(hash, std::forward<Probe>(probe), std::forward<Value>(value));
-      ++bypassed_;
-    } else if constexpr (can_queue && std::same_as<std::remove_cvref_t<Probe>, queued_key>) {
-      keys_.prefetch(hash);
-      queue_.append([&] { return waiting{hash, probe, std::forward<Value>(value)}; });
-      if (queue_.full()) {
-        flush(combine);
-      }
-      return;
-    } else {
-      combine_into(keys_, hash, std::forward<Probe>(probe), std::forward<Value>(value), combine);
-    }
-    count(1, combine);
+    hot_.find(
+        hash, probe,
+        [&](entry<K, V>& first) {
+          combine(first.value, std::move(value));
+          hits_ += queued ? 0 : 1;
+        },
+        [&](std::uint32_t& slot) {
+          add_new(slot, hash, std::remove_cvref_t<Probe>(std::forward<Probe>(probe)),
+                  std::move(value), combine);
+        });
   }
-
-  /// Takes over another mapper's rows. A large table is left for `seal`, which can run in parallel.
-  void merge(combiner&& other) {
-    for (auto& each : other.take_unsealed()) {
-      unsealed_.push_back(std::move(each));
-    }
-    if (other.mode_ == mode::cached) {
-      other.empty_into(spilled_);
-    } else {
-      unsealed_.push_back(std::move(other));
-    }
-  }
-
-  [[nodiscard]] std::vector<combiner> take_unsealed() { return std::exchange(unsealed_, {}); }
 
   /// Moves every row to its partition.
-  partitions<row>& seal() {
-    for (auto& each : take_unsealed()) {
-      each.empty_into(spilled_);
-    }
-    empty_into(spilled_);
+  [[nodiscard]] spill<K, V>& seal() {
+    spill_table();
     return spilled_;
   }
 
-  template <class Archive>
-  void serialize(Archive& archive) {
-    archive(seal());
-  }
-
 private:
-  enum class mode : unsigned char { cached, queued, bypass };
+  enum class mode : unsigned char {
+    /// The table takes every new key.
+    open,
+    /// It holds the keys that came first, which are mostly the frequent ones. Others are spilled.
+    full,
+    /// It found too few rows to be worth a look, and rests for a while.
+    bypassed,
+  };
 
   using queued_key = std::conditional_t<std::same_as<K, text_key>, short_text, K>;
   struct waiting {
@@ -116,78 +116,99 @@ private:
   };
 
   static constexpr bool can_queue = is_cheap<queued_key> && is_cheap<V>;
-  static constexpr std::size_t cache_bytes = 256 << 10;
-  static constexpr std::size_t queue_rows = 128;
-  static constexpr std::size_t review_rows = 1 << 16;
-  static constexpr std::size_t sample = 64;
+  static constexpr std::size_t hot_keys = 1 << 16;
+  static constexpr std::size_t queue_rows = 256;
+  static constexpr std::size_t misses_a_review = 1 << 16;
+  static constexpr int reviews_a_rest = 64;
 
-  [[gnu::noinline]] void start(mode next) {
-    if (can_queue && queue_.capacity() == 0) {
-      queue_ = block<waiting>{queue_rows};
+  template <class Probe, class Combine>
+  [[gnu::noinline]] void add_new(std::uint32_t& slot, std::uint64_t hash, Probe probe, V value,
+                                 const Combine& combine) {
+    if (mode_ == mode::full) {
+      spilled_.parts.of(hash).add(std::move(probe), std::move(value));
+      count_misses(1, combine);
+      return;
     }
-    mode_ = next;
-    keys_at_start_ = keys_.size();
-    bypassed_ = 0;
+    hot_.insert(slot, hot_texts_.keep(std::move(probe)), std::move(value));
+    if (hot_.size() == hot_keys) {
+      if (can_queue && queue_.capacity() == 0) {
+        queue_ = block<waiting>{queue_rows};
+      }
+      mode_ = mode::full;
+      hits_ = 0;
+    }
   }
 
+  /// Whether the table has a row's key cannot be predicted, so rows are sorted into two lists
+  /// without a branch. A key that the guess misses is spilled, which does no harm.
   template <class Combine>
   [[gnu::noinline]] void flush(const Combine& combine) {
+    std::array<std::pair<entry<K, V>*, waiting*>, queue_rows> hits;
+    std::array<waiting*, queue_rows> misses;
+    auto* hit = hits.data();
+    auto* miss = misses.data();
     for (waiting& each : queue_) {
-      combine_into(keys_, each.hash, each.key, std::move(each.value), combine);
+      entry<K, V>& guessed = hot_.guess(each.hash);
+      const bool same = guessed.key == each.key;
+      *hit = {&guessed, &each};
+      *miss = &each;
+      hit += same;
+      miss += !same;
+    }
+    for (const auto& [first, each] : std::span{hits.data(), hit}) {
+      combine(first->value, std::move(each->value));
+    }
+    for (waiting* each : std::span{misses.data(), miss}) {
+      spilled_.parts.of(each->hash).add(each->key, std::move(each->value));
     }
     queue_.clear();
-    count(queue_rows, combine);
+    hits_ += static_cast<std::size_t>(hit - hits.data());
+    count_misses(static_cast<std::size_t>(miss - misses.data()), combine);
   }
 
   template <class Combine>
-  void count(std::size_t rows, const Combine& combine) {
-    unreviewed_ += rows;
-    if (unreviewed_ >= review_rows) [[unlikely]] {
+  void count_misses(std::size_t rows, const Combine& combine) {
+    misses_ += rows;
+    if (misses_ >= misses_a_review) [[unlikely]] {
       review(combine);
     }
   }
 
   template <class Combine>
   [[gnu::noinline]] void review(const Combine& combine) {
-    const std::size_t rows = std::exchange(unreviewed_, 0);
-    const std::size_t new_keys = keys_.size() - keys_at_start_;
-    if (mode_ == mode::queued) {
-      start(new_keys > rows - rows / 32 ? mode::bypass : mode::queued);
-    } else if (bypassed_ > 3 * sample * new_keys) {
-      keys_.reserve(keys_.size() + (sample - 1) * new_keys);
-      for (std::size_t i = 0; i < partition_count; ++i) {
-        combine_pile(keys_, spilled_[i], combine);
-      }
-      start(mode::queued);
+    if (mode_ == mode::full && hits_ < misses_ / 2) {
+      spill_table();
+      mode_ = mode::bypassed;
+      rest_ = reviews_a_rest;
+    } else if (mode_ == mode::bypassed && --rest_ == 0) {
+      hot_ = table<K, V>{hot_keys};
+      mode_ = mode::open;
     }
+    hits_ = misses_ = 0;
+    spilled_.keep_small(combine);
   }
 
-  void empty_into(partitions<row>& out) {
+  void spill_table() {
+    for (entry<K, V>& row : std::exchange(hot_, table<K, V>{0})) {
+      spilled_.parts.of(hash_key(row.key)).add(std::move(row.key), std::move(row.value));
+    }
     if constexpr (can_queue) {
       for (waiting& each : queue_) {
-        out.add(each.hash, each.key, std::move(each.value));
+        spilled_.parts.of(each.hash).add(each.key, std::move(each.value));
       }
       queue_.clear();
     }
-    if (keys_.size() != 0) {
-      std::exchange(keys_, table<K, V>{}).for_each([&](auto& slot) {
-        out.add(hash_key(slot.key()), std::move(slot.key()), std::move(slot.value()));
-      });
-    }
-    if (&out != &spilled_) {
-      out.merge(std::move(spilled_));
-    }
-    mode_ = mode::cached;
+    hot_texts_ = {};
   }
 
-  mode mode_ = mode::cached;
-  table<K, V> keys_;
+  mode mode_ = mode::open;
+  table<K, V> hot_{127, 8192};
+  key_store<K> hot_texts_;
   block<waiting> queue_;
-  partitions<row> spilled_;
-  std::size_t unreviewed_ = 0;
-  std::size_t bypassed_ = 0;
-  std::size_t keys_at_start_ = 0;
-  std::vector<combiner> unsealed_;
+  std::size_t hits_ = 0;
+  std::size_t misses_ = 0;
+  int rest_ = 0;
+  spill<K, V> spilled_;
 };
 
 } // namespace troupe::detail

@@ -1,7 +1,8 @@
 #pragma once
 
-// A pass that folds a segment's rows into one state. A folder says how: it has a `state`,
-// `fold(state, stop, strip)`, which calls `strip(emit)`, and `merge(into, from, stop)`.
+// A pass that folds a segment's rows into one state. A folder says how: each worker has a
+// `workbench` for `fold(workbench, stop, strip)`, which calls `strip(emit)`. `seal(workbench,
+// stop)` makes a `state` of it, for `merge(into, from, stop)`.
 
 #include <troupe/detail/keyed/chain.hpp>
 
@@ -30,10 +31,10 @@ struct row_fold_kernel {
 
     template <class Items, class Out>
     void run(Items items, count_t /*first*/, count_t& done, Out& /*out*/) {
-      if (!state_) {
-        state_.emplace();
+      if (!bench_) {
+        bench_.emplace();
       }
-      folder_.fold(*state_, stop_, [&](auto emit) {
+      folder_.fold(*bench_, stop_, [&](auto emit) {
         visit_strip(items, done, [&](lvalue<Item> each, count_t /*at*/) {
           steps_(stop_, static_cast<Item>(each), emit);
         });
@@ -41,8 +42,11 @@ struct row_fold_kernel {
     }
 
     std::optional<state> seal() {
-      std::optional<state> folded = std::move(state_);
-      state_.reset();
+      std::optional<state> folded;
+      if (bench_) {
+        folded.emplace(folder_.seal(*bench_, stop_));
+      }
+      bench_.reset();
       return folded;
     }
 
@@ -50,7 +54,7 @@ struct row_fold_kernel {
     typename Chain::hand steps_;
     Folder& folder_;
     std::stop_token stop_;
-    std::optional<state> state_;
+    std::optional<typename Folder::workbench> bench_;
   };
 };
 

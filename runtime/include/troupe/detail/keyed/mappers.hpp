@@ -8,7 +8,7 @@
 namespace troupe::detail {
 
 template <class K, class V>
-using keyed_row = entry<stored_key<K>, V>;
+using bucket_for = bucket<stored_key<K>, V>;
 
 /// What a mapper calls `emit`. `add` gets a probe for the key, and a value of its own.
 template <class K, class V, class Add>
@@ -30,29 +30,36 @@ private:
   Add add_;
 };
 
-/// Keeps every value.
+/// What the folders of all mappers share: their state is partitions.
 template <class K, class V>
-struct partitioning : nothing {
-  using state = partitions<keyed_row<K, V>>;
-
-  template <class Strip>
-  void fold(state& into, const std::stop_token& /*stop*/, Strip strip) {
-    const auto add = [&into]<class Probe>(Probe&& probe, V&& value) {
-      const std::uint64_t hash = hash_key(probe);
-      into.add(hash, std::forward<Probe>(probe), std::move(value));
-    };
-    strip(emitter<K, V, decltype(add)>{add});
-  }
+struct into_partitions {
+  using state = partitions<bucket_for<K, V>>;
 
   void merge(state& into, state&& from, const std::stop_token& /*stop*/) {
     into.merge(std::move(from));
   }
 };
 
-/// Combines the values of equal keys as they come.
+/// Keeps every value.
+template <class K, class V>
+struct partitioning : into_partitions<K, V>, nothing {
+  using workbench = partitions<bucket_for<K, V>>;
+
+  template <class Strip>
+  void fold(workbench& into, const std::stop_token& /*stop*/, Strip strip) {
+    const auto add = [&into]<class Probe>(Probe&& probe, V&& value) {
+      into.of(hash_key(probe)).add(std::forward<Probe>(probe), std::move(value));
+    };
+    strip(emitter<K, V, decltype(add)>{add});
+  }
+
+  workbench seal(workbench& rows, const std::stop_token& /*stop*/) { return std::move(rows); }
+};
+
+/// Combines the values of equal keys as they come. A key may still be there several times.
 template <class K, class V, class Function>
-struct combining : with_function<Function> {
-  using state = combiner<stored_key<K>, V>;
+struct combining : with_function<Function>, into_partitions<K, V> {
+  using workbench = combiner<stored_key<K>, V>;
 
   auto combine(const std::stop_token& stop) {
     return
@@ -60,35 +67,17 @@ struct combining : with_function<Function> {
   }
 
   template <class Strip>
-  void fold(state& into, const std::stop_token& stop, Strip strip) {
-    const auto add = [&into, both = combine(stop) ]<class Probe>(Probe && probe, V && value)
-        __attribute__((always_inline)) {
+  void fold(workbench& into, const std::stop_token& stop, Strip strip) {
+    const auto both = combine(stop);
+    const auto add = [&into, &both]<class Probe>(Probe&& probe, V&& value) {
       into.add(std::forward<Probe>(probe), std::move(value), both);
     };
     strip(emitter<K, V, decltype(add)>{add});
   }
 
-  void merge(state& into, state&& from, const std::stop_token& /*stop*/) {
-    into.merge(std::move(from));
+  auto seal(workbench& rows, const std::stop_token& /*stop*/) {
+    return std::move(rows.seal().parts);
   }
 };
-
-template <class K, class V, class Segment>
-partitions<keyed_row<K, V>> partition_rows(passes& call, Segment rows) {
-  return fold_rows(call, std::move(rows), partitioning<K, V>{});
-}
-
-/// A key may still be there once for each mapper.
-template <class K, class V, class Function, class Segment>
-partitions<keyed_row<K, V>> partition_combined(passes& call, Segment rows,
-                                               const combining<K, V, Function>& folder) {
-  auto all = fold_rows(call, std::move(rows), folder);
-  auto large = all.take_unsealed();
-  call.spread(large.size(), [&](std::size_t each) { large[each].seal(); });
-  for (auto& each : large) {
-    all.seal().merge(std::move(each.seal()));
-  }
-  return std::move(all.seal());
-}
 
 } // namespace troupe::detail

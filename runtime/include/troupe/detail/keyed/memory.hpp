@@ -15,8 +15,4 @@ inline constexpr std::size_t pooled_block_bytes = 16384 - 64;
 [[nodiscard]] void* allocate_block(std::size_t bytes, std::size_t alignment);
 void free_block(void* block, std::size_t bytes, std::size_t alignment) noexcept;
 
-/// Zeroed memory for a table, aligned to a cache line at least.
-[[nodiscard]] void* allocate_table(std::size_t bytes, std::size_t alignment);
-void free_table(void* table, std::size_t bytes, std::size_t alignment) noexcept;
-
 } // namespace troupe::detail

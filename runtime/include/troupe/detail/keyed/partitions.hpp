@@ -1,44 +1,42 @@
 #pragma once
 
-// Rows split by the hash of their key, so that each partition can be reduced on its own.
+// Rows split up so that each partition can be reduced on its own.
 
-#include <troupe/detail/keyed/pile.hpp>
+#include <troupe/detail/keyed/bucket.hpp>
 
 namespace troupe::detail {
 
 inline constexpr int partition_bits = 8;
 inline constexpr std::size_t partition_count = std::size_t{1} << partition_bits;
 
-/// One pile of rows for each partition.
-template <class Row>
+/// A `Part`, which is a pile or a bucket, for each partition.
+template <class Part>
 class partitions {
 public:
   partitions() = default;
   partitions(partitions&&) noexcept = default;
   partitions& operator=(partitions&&) noexcept = default;
 
-  [[nodiscard]] pile<Row>& operator[](std::size_t index) noexcept { return piles_[index]; }
+  [[nodiscard]] Part& operator[](std::size_t index) noexcept { return parts_[index]; }
 
-  /// Adds an entry to its key's partition. That takes the top bits of the hash, and tables the
-  /// bottom ones.
-  template <class Probe, class Value>
-  void add(std::uint64_t hash, Probe&& probe, Value&& value) {
-    piles_[hash >> (64 - partition_bits)].append([&] {
-      return Row{decltype(Row::key)(std::forward<Probe>(probe)), std::forward<Value>(value)};
-    });
+  /// Partitions take the top bits of a hash, and tables the bottom ones.
+  [[nodiscard]] Part& of(std::uint64_t hash) noexcept {
+    return parts_[hash >> (64 - partition_bits)];
   }
 
   void merge(partitions&& other) {
     for (std::size_t i = 0; i < partition_count; ++i) {
-      piles_[i].splice(std::move(other[i]));
+      if (!other[i].empty()) {
+        parts_[i].splice(std::move(other[i]));
+      }
     }
   }
 
   /// The partitions that have rows, in order, as the items of a reducer tier.
-  [[nodiscard]] std::vector<parcel<pile<Row>>> items() && {
-    std::vector<parcel<pile<Row>>> result;
+  [[nodiscard]] std::vector<parcel<Part>> items() && {
+    std::vector<parcel<Part>> result;
     result.reserve(partition_count);
-    for (auto& rows : piles_) {
+    for (Part& rows : parts_) {
       if (!rows.empty()) {
         result.push_back({std::move(rows)});
       }
@@ -48,20 +46,20 @@ public:
 
   template <class Archive>
   void serialize(Archive& archive) {
-    for (auto& rows : piles_) {
+    for (Part& rows : parts_) {
       archive(rows);
     }
   }
 
 private:
-  std::vector<pile<Row>> piles_ = std::vector<pile<Row>>(partition_count);
+  std::vector<Part> parts_ = std::vector<Part>(partition_count);
 };
 
 /// The same partition of two inputs.
 template <class Left, class Right>
 struct two_sides {
-  pile<Left> left;
-  pile<Right> right;
+  Left left;
+  Right right;
 
   template <class Archive>
   void serialize(Archive& archive) {
@@ -79,11 +77,6 @@ template <class Left, class Right>
     }
   }
   return result;
-}
-
-/// How many keys a reducer makes room for. Rows may share keys, so it is not all of them.
-[[nodiscard]] inline std::size_t expected_keys(std::size_t rows) noexcept {
-  return std::min<std::size_t>(rows, 1 << 16);
 }
 
 } // namespace troupe::detail

@@ -57,30 +57,32 @@ public:
     }
   }
 
-  /// Takes all blocks out. None is empty.
-  [[nodiscard]] std::vector<block<T>> take_blocks() {
-    close();
-    return std::exchange(closed_, {});
-  }
-
   template <class Visit>
-  void for_each(Visit&& visit) {
-    visit_blocks([&](block<T>& rows) {
-      for (T& row : rows) {
+  void for_each(Visit&& visit) const {
+    for (std::size_t i = 0; i <= closed_.size(); ++i) {
+      for (T& row : i < closed_.size() ? closed_[i] : open_) {
         visit(row);
       }
-    });
+    }
   }
 
-  /// Hands every row to `take`, as an rvalue, and frees each block as soon as it is read.
+  /// Hands over every block, and frees each as soon as it is read.
+  template <class Take>
+  void drain_blocks(Take&& take) {
+    for (std::size_t i = 0; i <= closed_.size(); ++i) {
+      take(block<T>{std::move(i < closed_.size() ? closed_[i] : open_)});
+    }
+    closed_.clear();
+  }
+
+  /// Hands every row to `take`, as an rvalue.
   template <class Take>
   void drain(Take&& take) {
-    visit_blocks([&](block<T>& rows) {
-      for (T& row : block<T>{std::move(rows)}) {
+    drain_blocks([&](const block<T>& rows) {
+      for (T& row : rows) {
         take(std::move(row));
       }
     });
-    closed_.clear();
   }
 
   template <class Archive>
@@ -89,25 +91,14 @@ public:
   }
 
 private:
-  template <class Visit>
-  void visit_blocks(Visit visit) {
-    for (std::size_t i = 0; i <= closed_.size(); ++i) {
-      visit(i < closed_.size() ? closed_[i] : open_);
-    }
-  }
-
   void close() {
     if (!open_.empty()) {
       closed_.push_back(std::move(open_));
     }
   }
 
-  /// The first blocks are small, so that a job with few rows takes little memory.
   [[gnu::noinline]] void open_another() {
-    const std::size_t wanted = std::max<std::size_t>(4, open_.capacity() * 8);
-    const bool small = wanted < block<T>::pooled_rows / 2;
-    close();
-    open_ = block<T>{small ? wanted : block<T>::pooled_rows};
+    append_block(block<T>{block<T>::capacity_after(open_.capacity())});
   }
 
   block<T> open_;

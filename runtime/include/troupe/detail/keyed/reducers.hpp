@@ -68,18 +68,16 @@ template <class K, class V, class Function>
 struct combine_reducer : combining<K, V, Function> {
   using row = std::conditional_t<std::same_as<V, nothing>, K, std::pair<K, V>>;
 
-  void reduce(pile<keyed_row<K, V>>& rows, const std::stop_token& stop, pile<row>& out) {
-    table<stored_key<K>, V> keys{expected_keys(rows.size())};
-    combine_pile(keys, rows, this->combine(stop));
-    keys.for_each([&](auto& slot) {
+  void reduce(bucket_for<K, V>& rows, const std::stop_token& stop, pile<row>& out) {
+    for (auto& each : combine_bucket(rows, this->combine(stop))) {
       out.append([&]() -> row {
         if constexpr (std::same_as<V, nothing>) {
-          return restore_key(std::move(slot.key()));
+          return restore_key(std::move(each.key));
         } else {
-          return {restore_key(std::move(slot.key())), std::move(slot.value())};
+          return {restore_key(std::move(each.key)), std::move(each.value)};
         }
       });
-    });
+    }
   }
 };
 
@@ -87,8 +85,8 @@ struct combine_reducer : combining<K, V, Function> {
 template <class K, class V, class Function, class Place, class Range, class Chain>
 auto combine_by_key(passes& call, segment<Place, Range, Chain> rows, Function& fn) {
   const Place& where = rows.where;
-  const combining<K, V, held<Place, Function>> folder{{fn}};
-  return reduce_partitions(call, where, partition_combined(call, std::move(rows), folder).items(),
+  const combining<K, V, held<Place, Function>> folder{{fn}, {}};
+  return reduce_partitions(call, where, fold_rows(call, std::move(rows), folder).items(),
                            combine_reducer<K, V, held<Place, Function>>{folder});
 }
 
@@ -105,9 +103,9 @@ struct group_reducer : with_function<Function> {
                                std::declval<Function&>(), std::stop_token{},
                                std::declval<const K&>(), std::declval<values>()))>>;
 
-  void reduce(pile<keyed_row<K, V>>& rows, const std::stop_token& stop, pile<row>& out) {
-    grouping<stored_key<K>> keys{rows.size()};
-    auto groups = keys.group(rows);
+  void reduce(bucket_for<K, V>& part, const std::stop_token& stop, pile<row>& out) {
+    grouping<stored_key<K>> keys{part.rows.size()};
+    auto groups = keys.group(part);
     keys.drain([&](K&& key, std::size_t number) {
       leave_if_stopped(stop);
       typename row::second_type result =
@@ -121,7 +119,8 @@ struct group_reducer : with_function<Function> {
 template <class K, class V, class Function, class Place, class Range, class Chain>
 auto reduce_groups(passes& call, segment<Place, Range, Chain> rows, Function& fn) {
   const Place& where = rows.where;
-  return reduce_partitions(call, where, partition_rows<K, V>(call, std::move(rows)).items(),
+  return reduce_partitions(call, where,
+                           fold_rows(call, std::move(rows), partitioning<K, V>{}).items(),
                            group_reducer<K, V, held<Place, Function>>{{fn}});
 }
 

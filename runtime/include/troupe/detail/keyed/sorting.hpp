@@ -116,7 +116,7 @@ private:
 
 /// Deals rows out to ranges. Equal rows share one, and keep their order.
 template <class T, class Less>
-partitions<T> split_into_ranges(passes& call, std::vector<T> rows, Less less) {
+partitions<pile<T>> split_into_ranges(passes& call, std::vector<T> rows, Less less) {
   constexpr std::size_t least_rows = 2048;
   const std::size_t ranges = std::clamp<std::size_t>(rows.size() / least_rows, 1, partition_count);
   const splitters cuts{rows, ranges, less};
@@ -134,7 +134,7 @@ partitions<T> split_into_ranges(passes& call, std::vector<T> rows, Less less) {
   for_each_row([&](std::size_t /*slice*/, std::size_t i) {
     range_of[i] = static_cast<std::uint16_t>(cuts.range_of(rows[i]));
   });
-  std::vector<partitions<T>> dealt(slices);
+  std::vector<partitions<pile<T>>> dealt(slices);
   for_each_row([&](std::size_t slice, std::size_t i) {
     dealt[slice][range_of[i]].push_back(std::move(rows[i]));
   });

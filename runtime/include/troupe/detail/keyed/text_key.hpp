@@ -61,77 +61,58 @@ struct long_text {
 
   explicit long_text(std::string_view bytes) noexcept
       : text{bytes}, digest{hash_text(bytes) | mark} {}
+  long_text(std::string_view bytes, std::uint64_t known) noexcept : text{bytes}, digest{known} {}
 
-  [[nodiscard]] std::uint64_t hash() const noexcept { return mix(digest); }
+  [[nodiscard]] std::uint64_t hash() const noexcept { return mix(0, digest); }
 
   std::string_view text;
   std::uint64_t digest;
 };
 
-/// Immutable text. Short text is held in place. Longer text is a pointer, shared between copies,
-/// beside its digest.
+/// Short text is held in place. Longer text is its digest, and points into a `key_store`.
 class text_key {
 public:
   using hashes_itself = void;
 
   text_key() = default;
   explicit text_key(short_text text) noexcept : words_{text} {}
-  explicit text_key(const long_text& text);
-  text_key(text_key&& other) noexcept : words_{std::exchange(other.words_, {})} {}
-  text_key(const text_key& other) noexcept : words_{other.words_} {
-    if (!is_short()) {
-      retain();
-    }
-  }
-  text_key& operator=(text_key other) noexcept {
-    std::swap(words_, other.words_);
-    return *this;
-  }
-  ~text_key() {
-    if (!is_short()) {
-      release(words_.low);
-    }
-  }
+  /// At `kept` are the text's size, and then its bytes.
+  text_key(const char* kept, std::uint64_t digest) noexcept
+      : words_{std::bit_cast<std::uint64_t>(kept), digest} {}
 
   [[nodiscard]] bool is_short() const noexcept { return (words_.high & long_text::mark) == 0; }
 
   [[nodiscard]] std::string_view view() const noexcept {
     return is_short() ? std::string_view{reinterpret_cast<const char*>(&words_), words_.high >> 56}
-                      : long_view();
+                      : as_long().text;
+  }
+
+  [[nodiscard]] long_text as_long() const noexcept {
+    const auto* kept = std::bit_cast<const char*>(words_.low);
+    return {{kept + sizeof(std::size_t), short_text::load<std::size_t>(kept)}, words_.high};
   }
 
   [[nodiscard]] std::uint64_t hash() const noexcept {
-    return is_short() ? words_.hash() : mix(words_.high);
+    return mix(is_short() ? words_.low : 0, words_.high);
   }
 
   bool operator==(short_text text) const noexcept {
     return ((words_.low ^ text.low) | (words_.high ^ text.high)) == 0;
   }
   bool operator==(const long_text& text) const noexcept {
-    return words_.high == text.digest && long_view() == text.text;
+    return words_.high == text.digest && as_long().text == text.text;
   }
   bool operator==(const text_key& other) const noexcept {
-    return *this == other.words_ ||
-           (!is_short() && words_.high == other.words_.high && long_view() == other.long_view());
+    return *this == other.words_ || (!other.is_short() && *this == other.as_long());
   }
 
+  /// The store of a long key sends its bytes.
   template <class Archive>
-  void save(Archive& archive) const {
-    archive(std::string{view()});
-  }
-  template <class Archive>
-  void load(Archive& archive) {
-    std::string text;
-    archive(text);
-    *this = text.size() <= short_text::capacity ? text_key{short_text::pack(text)}
-                                                : text_key{long_text{text}};
+  void serialize(Archive& archive) {
+    archive(words_.low, words_.high);
   }
 
 private:
-  [[nodiscard]] std::string_view long_view() const noexcept;
-  void retain() const noexcept;
-  static void release(std::uint64_t address) noexcept;
-
   short_text words_;
 };
 
