@@ -47,6 +47,7 @@ template <class K>
 std::vector<std::pair<K, int64_t>> merged(thread_sums<K>& sums) {
   auto& all = *sums.begin();
   for (auto other = sums.begin() + 1; other != sums.end(); ++other) {
+    all.reserve(all.size() + other->size() / 2);
     for (const auto& [key, sum] : *other) {
       all[key] += sum;
     }

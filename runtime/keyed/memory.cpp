@@ -1,3 +1,4 @@
+#include <troupe/actors/sync.hpp>
 #include <troupe/detail/keyed/memory.hpp>
 
 #include <sys/mman.h>
@@ -113,7 +114,7 @@ private:
     }
   }
 
-  std::mutex mutex_;
+  actors::spin_lock mutex_;
   slab* open_ = nullptr; ///< The list of slabs that have a free block.
   int unused_ = 0;
 };

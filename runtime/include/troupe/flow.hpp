@@ -176,8 +176,7 @@ private:
   std::shared_ptr<Node> node_;
 };
 
-/// A flow of the items of any range or channel. It keeps an rvalue; an lvalue, and a cluster, must
-/// outlive it.
+/// A flow of the items of any range or channel. It keeps an rvalue; an lvalue must outlive it.
 template <place Place, std::ranges::input_range Range>
 [[nodiscard]] auto from(const Place& where, Range&& inputs) {
   using source = detail::source_node<Place, Range>;

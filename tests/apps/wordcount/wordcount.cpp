@@ -80,6 +80,16 @@ TEST_CASE("many files, and one huge line, count as one text") {
   CHECK(expected.starts_with(top));
 }
 
+TEST_CASE("nodes count as one machine does") {
+  const temp_folder folder;
+  const std::string text = generated({"--bytes", "3M"}) + "Some-Words-Of-More-Than-15-Bytes Straße";
+  arguments call{"wordcount", folder.write("text", text)};
+  const std::string flag = GENERATE("--quiet", "--shared-files", "--unicode");
+  const std::string expected = counted(text, {flag == "--unicode" ? flag : "--quiet"});
+  call.insert(call.end(), {"--local-nodes", "2", flag});
+  CHECK((run(call, "", {.environment = {"XDG_CONFIG_HOME=" + folder.path()}}).out == expected));
+}
+
 TEST_CASE("a word over 1 MiB is refused with its place") {
   const temp_folder folder;
   const std::string longest(1 << 20, 'x');

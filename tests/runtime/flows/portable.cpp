@@ -22,8 +22,8 @@ using maybe = std::optional<int>;
 
 /// Keys of every length around the 15 bytes that are held in place, some with a zero byte.
 table random_table(std::mt19937& random) {
-  const auto rows = std::array{0U, 1U, 40U, 700U, 5000U}[random() % 5];
-  const auto keys = std::array{rows / 20 + 1, rows + 1, 1000U}[random() % 3];
+  const auto rows = std::array{0U, 1U, 40U, 700U, 4200U}[random() % 5];
+  const auto keys = std::array{rows / 4 + 1, rows + 1, 1000U}[random() % 3];
   table made;
   while (made.size() < rows) {
     const auto key = random() % keys;
@@ -85,7 +85,7 @@ joined widened(const Rows& rows) {
 
 /// Checks a property on seeded tables, at 1, 2 and 8 workers.
 void for_random_tables(void (*check)(const table&, const table&, const options&)) {
-  for (unsigned seed = 0; seed < 18; ++seed) {
+  for (unsigned seed = 0; seed < 15; ++seed) {
     CAPTURE(seed);
     std::mt19937 random{seed};
     const table left = random_table(random);

@@ -21,7 +21,7 @@ struct typed_node : node {
   typed_node(const char* step_name, const Place& at, std::shared_ptr<Inputs>... from)
       : node{step_name, std::move(from)...}, where{at} {}
 
-  std::conditional_t<is_local<Place>, local, const Place&> where;
+  const Place where;
 };
 
 template <class Range>

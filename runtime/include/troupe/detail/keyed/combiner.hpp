@@ -42,11 +42,19 @@ public:
 
   template <class Combine>
   void compact(std::size_t index, const Combine& combine) {
+    if (parts[index].empty()) {
+      return;
+    }
     bucket<K, V> old = std::exchange(parts[index], {});
     for (entry<K, V>& row : combine_bucket(old, combine)) {
       parts[index].add(std::move(row.key), std::move(row.value));
     }
     keys_[index] = parts[index].rows.size();
+  }
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(parts);
   }
 
   partitions<bucket<K, V>> parts;
@@ -65,8 +73,13 @@ public:
   [[gnu::always_inline]] void add(Probe&& probe, V&& value, const Combine& combine) {
     const std::uint64_t hash = hash_key(probe);
     constexpr bool queued = can_queue && std::same_as<std::remove_cvref_t<Probe>, queued_key>;
-    if constexpr (queued) {
-      if (mode_ == mode::full) {
+    if (mode_ != mode::open) {
+      if (mode_ == mode::bypassed) {
+        spilled_.parts.of(hash).add(std::forward<Probe>(probe), std::move(value));
+        count_misses(1, combine);
+        return;
+      }
+      if constexpr (queued) {
         hot_.prefetch(hash);
         queue_.append([&] { return waiting{hash, probe, std::move(value)}; });
         if (queue_.full()) [[unlikely]] {
@@ -74,11 +87,6 @@ public:
         }
         return;
       }
-    }
-    if (mode_ == mode::bypassed) {
-      spilled_.parts.of(hash).add(std::forward<Probe>(probe), std::move(value));
-      count_misses(1, combine);
-      return;
     }
     hot_.find(
         hash, probe,
@@ -143,27 +151,28 @@ private:
   /// without a branch. A key that the guess misses is spilled, which does no harm.
   template <class Combine>
   [[gnu::noinline]] void flush(const Combine& combine) {
-    std::array<std::pair<entry<K, V>*, waiting*>, queue_rows> hits;
-    std::array<waiting*, queue_rows> misses;
-    auto* hit = hits.data();
-    auto* miss = misses.data();
-    for (waiting& each : queue_) {
-      entry<K, V>& guessed = hot_.guess(each.hash);
-      const bool same = guessed.key == each.key;
-      *hit = {&guessed, &each};
-      *miss = &each;
-      hit += same;
-      miss += !same;
+    waiting* const rows = queue_.begin();
+    std::array<entry<K, V>*, queue_rows> guesses;
+    for (std::size_t i = 0; i < queue_rows; ++i) {
+      guesses[i] = &hot_.guess(rows[i].hash);
+      __builtin_prefetch(guesses[i]);
     }
-    for (const auto& [first, each] : std::span{hits.data(), hit}) {
-      combine(first->value, std::move(each->value));
+    std::array<std::uint16_t, queue_rows> hit_rows;
+    std::array<std::uint16_t, queue_rows> missed_rows;
+    std::size_t hits = 0;
+    for (std::size_t i = 0; i < queue_rows; ++i) {
+      hit_rows[hits] = missed_rows[i - hits] = static_cast<std::uint16_t>(i);
+      hits += guesses[i]->key == rows[i].key ? 1 : 0;
     }
-    for (waiting* each : std::span{misses.data(), miss}) {
-      spilled_.parts.of(each->hash).add(each->key, std::move(each->value));
+    for (const std::size_t i : std::span{hit_rows.data(), hits}) {
+      combine(guesses[i]->value, std::move(rows[i].value));
+    }
+    for (const std::size_t i : std::span{missed_rows.data(), queue_rows - hits}) {
+      spilled_.parts.of(rows[i].hash).add(rows[i].key, std::move(rows[i].value));
     }
     queue_.clear();
-    hits_ += static_cast<std::size_t>(hit - hits.data());
-    count_misses(static_cast<std::size_t>(miss - misses.data()), combine);
+    hits_ += hits;
+    count_misses(queue_rows - hits, combine);
   }
 
   template <class Combine>

@@ -30,20 +30,11 @@ private:
   Add add_;
 };
 
-/// What the folders of all mappers share: their state is partitions.
-template <class K, class V>
-struct into_partitions {
-  using state = partitions<bucket_for<K, V>>;
-
-  void merge(state& into, state&& from, const std::stop_token& /*stop*/) {
-    into.merge(std::move(from));
-  }
-};
-
 /// Keeps every value.
 template <class K, class V>
-struct partitioning : into_partitions<K, V>, nothing {
-  using workbench = partitions<bucket_for<K, V>>;
+struct partitioning : nothing {
+  using state = partitions<bucket_for<K, V>>;
+  using workbench = state;
 
   template <class Strip>
   void fold(workbench& into, const std::stop_token& /*stop*/, Strip strip) {
@@ -53,12 +44,20 @@ struct partitioning : into_partitions<K, V>, nothing {
     strip(emitter<K, V, decltype(add)>{add});
   }
 
-  workbench seal(workbench& rows, const std::stop_token& /*stop*/) { return std::move(rows); }
+  state seal(workbench& rows, const std::stop_token& /*stop*/) { return std::move(rows); }
+
+  void merge(state& into, state&& from, const std::stop_token& /*stop*/) {
+    into.merge(std::move(from));
+  }
 };
 
 /// Combines the values of equal keys as they come. A key may still be there several times.
 template <class K, class V, class Function>
-struct combining : with_function<Function>, into_partitions<K, V> {
+struct combining : with_function<Function> {
+  /// On a cluster, a state costs more to send than to combine, and each worker sends many.
+  static constexpr bool travels = !std::is_reference_v<Function>;
+
+  using state = spill<stored_key<K>, V>;
   using workbench = combiner<stored_key<K>, V>;
 
   auto combine(const std::stop_token& stop) {
@@ -75,8 +74,19 @@ struct combining : with_function<Function>, into_partitions<K, V> {
     strip(emitter<K, V, decltype(add)>{add});
   }
 
-  auto seal(workbench& rows, const std::stop_token& /*stop*/) {
-    return std::move(rows.seal().parts);
+  state seal(workbench& rows, const std::stop_token& stop) {
+    state& sealed = rows.seal();
+    for (std::size_t i = 0; travels && i < partition_count; ++i) {
+      sealed.compact(i, combine(stop));
+    }
+    return std::move(sealed);
+  }
+
+  void merge(state& into, state&& from, const std::stop_token& stop) {
+    into.parts.merge(std::move(from.parts));
+    if constexpr (travels) {
+      into.keep_small(combine(stop));
+    }
   }
 };
 

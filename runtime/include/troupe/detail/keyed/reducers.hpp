@@ -85,8 +85,8 @@ struct combine_reducer : combining<K, V, Function> {
 template <class K, class V, class Function, class Place, class Range, class Chain>
 auto combine_by_key(passes& call, segment<Place, Range, Chain> rows, Function& fn) {
   const Place& where = rows.where;
-  const combining<K, V, held<Place, Function>> folder{{fn}, {}};
-  return reduce_partitions(call, where, fold_rows(call, std::move(rows), folder).items(),
+  const combining<K, V, held<Place, Function>> folder{{fn}};
+  return reduce_partitions(call, where, fold_rows(call, std::move(rows), folder).parts.items(),
                            combine_reducer<K, V, held<Place, Function>>{folder});
 }
 

@@ -12,6 +12,30 @@ namespace troupe::detail {
 
 static_assert(std::endian::native == std::endian::little);
 
+/// Where the loads for text of one size go, and what is done with them.
+struct text_recipe {
+  std::uint64_t size_byte;
+  std::uint64_t next_four_place;
+  std::uint32_t first_three;
+  std::uint8_t second, third, has_four, next_four, overlap;
+};
+
+inline constexpr auto text_recipes = [] {
+  std::array<text_recipe, 16> all{};
+  for (std::uint8_t size = 1; size < 16; ++size) {
+    text_recipe& how = all[size];
+    how.size_byte = std::uint64_t{size} << 56;
+    how.second = size > 1 ? 1 : 0;
+    how.third = size > 2 ? 2 : 0;
+    how.first_three = size > 2 ? 0xFFFFFF : (1U << 8 * size) - 1;
+    how.has_four = size >= 4 ? 1 : 0;
+    how.next_four = size >= 8 ? 4 : size % 4;
+    how.next_four_place = std::uint64_t{1} << 8 * how.next_four;
+    how.overlap = 8 * (15 - size) % 64;
+  }
+  return all;
+}();
+
 /// Up to 15 bytes, padded with zeros, and their number in the last byte.
 struct short_text {
   using hashes_itself = void;
@@ -23,25 +47,21 @@ struct short_text {
   /// Reads no byte outside `text`, and does not branch on its length, which no CPU can predict: a
   /// load that is too wide for the text is pointed at zeros.
   [[nodiscard]] static short_text pack(std::string_view text) noexcept {
-    static constexpr std::array<char, 32> zeros{};
+    static constexpr std::array<char, 16> zeros{};
     const std::size_t size = text.size();
     if (size == 0) [[unlikely]] {
       return {};
     }
-    const std::array<const char*, 2> from{&zeros[16], text.data()};
-    const char* four = from[size >= 4 ? 1 : 0];
-    const char* eight = from[size / 8];
-    const auto byte = [&](std::size_t at) {
-      return load<std::uint8_t>(text.data() + at) << 8 * at;
-    };
-    const auto end = static_cast<std::ptrdiff_t>(size);
-    const std::ptrdiff_t last_four = (end < 8 ? end : 8) - 4;
-    const std::size_t last_of_three = size < 3 ? size - 1 : 2;
-    return {byte(0) | byte((last_of_three + 1) / 2) | byte(last_of_three) |
-                load<std::uint32_t>(four) |
-                load<std::uint32_t>(four + last_four) << (8 * last_four & 63),
-            load<std::uint64_t>(eight + (end - 8)) >> 8 >> (8 * (15 - size) & 63) |
-                std::uint64_t{size} << 56};
+    const text_recipe& how = text_recipes[size];
+    const char* const bytes = text.data();
+    const std::array<const char*, 2> from{&zeros[8], bytes};
+    const char* const four = from[how.has_four];
+    const std::uint64_t first_three = load<std::uint8_t>(bytes) |
+                                      load<std::uint8_t>(bytes + how.second) << 8 |
+                                      load<std::uint8_t>(bytes + how.third) << 16;
+    return {(first_three & how.first_three) | load<std::uint32_t>(four) |
+                load<std::uint32_t>(four + how.next_four) * how.next_four_place,
+            (load<std::uint64_t>(from[size / 8] + size - 8) >> 8 >> how.overlap) | how.size_byte};
   }
 
   [[nodiscard]] std::uint64_t hash() const noexcept { return mix(low, high); }
