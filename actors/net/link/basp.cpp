@@ -1,16 +1,11 @@
-// All of the network that is particular to CAF 0.17. CAF's own OpenSSL module is not used: a
-// silent connection makes it spin, a stray one drops healthy peers, and a frozen one hangs it.
+// BASP over a TLS socket of ours. CAF's own OpenSSL module is not used: in 0.17 a silent
+// connection makes it spin, a stray one drops healthy peers, and a frozen one hangs it.
 
 #include "net/link/basp.hpp"
 
+#include "net/link/caf_io_layer.hpp"
 #include "net/link/greeting.hpp"
 #include "net/messages.hpp"
-
-#include <caf/io/basp_broker.hpp>
-#include <caf/io/middleman.hpp>
-#include <caf/io/network/default_multiplexer.hpp>
-#include <caf/io/network/stream_impl.hpp>
-#include <caf/io/scribe.hpp>
 
 #include <sys/socket.h>
 
@@ -42,6 +37,7 @@ namespace network = caf::io::network;
 
 [[gnu::constructor(101)]] void register_net_messages() {
   layer::register_types<caf::id_block::troupe_net>();
+  layer::register_io_types();
 }
 
 /// A system of its own, so that local calls never start CAF's I/O. It is never destroyed.
@@ -52,19 +48,20 @@ struct network_stage {
   }
 
   static caf::actor_system_config& configure(caf::actor_system_config& config) {
+    const auto key = [](const char* name) { return std::string{layer::middleman_keys} + name; };
     config.load<caf::io::middleman>();
     layer::with_sleepy_scheduler(config);
-    config.set("middleman.workers", 0);
-    config.set("middleman.attach-utility-actors", true);
+    config.set(key("workers"), 0);
+    config.set(key("attach-utility-actors"), true);
     // The lifeline has the heartbeats. CAF's timeout would end slow transfers.
-    config.set("middleman.heartbeat-interval", caf::timespan{0});
+    config.set(key("heartbeat-interval"), caf::timespan{0});
     return config;
   }
 
   network_stage() {
     // CAF derives the id from MAC address and process id, which containers share, and takes a
     // peer with its own id for itself.
-    caf::node_id::default_data::host_id_type host{};
+    layer::host_id host{};
     const std::uint64_t token = random_token();
     std::memcpy(host.data(), &token, sizeof token);
     const_cast<caf::node_id&>(system.node()) = caf::make_node_id(1, host);
@@ -106,7 +103,7 @@ public:
     socket_->read_ahead();
   }
 
-  bool consume(caf::execution_unit* context, const void* bytes, std::size_t size) override {
+  bool consume(layer::io_context* context, const void* bytes, std::size_t size) override {
     const errand trip; // Runs the relay here, rather than waking a thread for it.
     return scribe::consume(context, bytes, size);
   }
@@ -125,8 +122,8 @@ public:
 
   void add_to_loop() override { stream_.activate(this); }
   void ack_writes(bool enable) override { stream_.ack_writes(enable); }
-  std::vector<char>& wr_buf() override { return stream_.wr_buf(); }
-  std::vector<char>& rd_buf() override { return stream_.rd_buf(); }
+  layer::io_buffer& wr_buf() override { return stream_.wr_buf(); }
+  layer::io_buffer& rd_buf() override { return stream_.rd_buf(); }
   void flush() override { stream_.flush(this); }
   std::string addr() const override { return {}; }
   std::uint16_t port() const override { return 0; }
@@ -157,7 +154,6 @@ public:
         deliver_{std::move(deliver)} {}
 
   caf::behavior make_behavior() override {
-    set_error_handler([](caf::error&) {}); // `await_peer` has a deadline.
     return {
         [this](const caf::node_id&, const caf::strong_actor_ptr& peer,
                const std::set<std::string>&) { ends_->meet(caf::actor_cast<caf::actor>(peer)); },
@@ -193,10 +189,11 @@ basp_connection::basp_connection(std::unique_ptr<tls_socket> socket, tls_socket:
   ends_->broker = net.system.spawn_class<lone_broker, caf::hidden>(config);
   ends_->ours = spawn<relay>(net.seats, ends_, std::move(deliver));
   if (role == tls_socket::side::client) {
-    caf::send_as(ends_->ours, ends_->broker, caf::connect_atom_v, std::move(scribe), relay_port);
+    layer::send_from(ends_->ours, ends_->broker, caf::connect_atom_v, std::move(scribe),
+                     relay_port);
   } else {
-    caf::anon_send(ends_->broker, caf::publish_atom_v, std::move(scribe), relay_port,
-                   caf::actor_cast<caf::strong_actor_ptr>(ends_->ours), std::set<std::string>{});
+    layer::send_from(ends_->ours, ends_->broker, caf::publish_atom_v, std::move(scribe), relay_port,
+                     caf::actor_cast<caf::strong_actor_ptr>(ends_->ours), std::set<std::string>{});
   }
 }
 
@@ -211,9 +208,9 @@ void basp_connection::send(packet message) const {
   const caf::actor to = ends_->theirs;
   lock.unlock();
   if (to) {
-    caf::send_as(from, to,
-                 std::string{reinterpret_cast<const char*>(&message.head), sizeof message.head},
-                 std::move(message.body));
+    layer::send_from(from, to,
+                     std::string{reinterpret_cast<const char*>(&message.head), sizeof message.head},
+                     std::move(message.body));
   }
 }
 
