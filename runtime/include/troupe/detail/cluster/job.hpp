@@ -26,7 +26,7 @@ public:
         .make_courier = [this](const std::string& node) -> std::unique_ptr<actors::courier> {
           return std::make_unique<courier>(*this, node);
         },
-        .may_retry = retries_.when,
+        .may_retry = std::cref(retries_.when),
         .stateful = requires {requires is_per_worker<decltype(Kernel::fn)>;
   }
 };
