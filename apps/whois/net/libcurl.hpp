@@ -19,6 +19,7 @@ struct libcurl {
     void* address;
   };
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a name.
 #define TROUPE_CURL_FUNCTION(name)                                                                 \
   decltype(&::curl_##name) name = symbol { "curl_" #name }
   TROUPE_CURL_FUNCTION(easy_cleanup);

@@ -21,8 +21,8 @@ constexpr std::string_view no_record_clauses[] = {
     R"(SUBJECT?(?:does not|doesn't|do not|not) existPLACE?)",
     R"(SUBJECT?(?:is )?(?:currently )?(?:available|free)(?: for (?:registration|purchase)| to register)?)",
     R"(SUBJECT(?:is )?not available in our (?:whois )?database)",
-    R"((?:there (?:is|are|was|were) )?no (?:matching |such |domain )?(?:match|matches|data|entry|entries|information|(?:record|result|object|domain)s?(?: name)?))"
-    R"((?: (?:was|were|is))?(?: found| available| exists?| matched| matching)?(?: (?:for |about |on |matching |to match )?TARGET)?(?: found)?PLACE?)",
+    (R"((?:there (?:is|are|was|were) )?no (?:matching |such |domain )?(?:match|matches|data|entry|entries|information|(?:record|result|object|domain)s?(?: name)?))"
+     R"((?: (?:was|were|is))?(?: found| available| exists?| matched| matching)?(?: (?:for |about |on |matching |to match )?TARGET)?(?: found)?PLACE?)"),
     R"((?:TARGET returned (?:no|0)|0) (?:object|record|result|matche|entrie)s(?: found)?|unable to find TARGET)",
     R"(nothing found(?: for TARGET)?)",
     R"(SUBJECT?no (?:match|object found|entries found))",

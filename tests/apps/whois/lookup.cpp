@@ -10,7 +10,6 @@
 #include <algorithm>
 
 using namespace troupe::app::whois;
-namespace test = troupe::test;
 
 namespace {
 
