@@ -69,7 +69,6 @@ void tally::add(std::string_view text, std::int64_t offset, const layout& format
     }
     text = copy;
   }
-  stations.expect(std::ssize(text) / 4 + 1); // A row has four bytes or more, with its end.
   line_reader general{*this, text, offset + skipped, format};
   kernel_->scan(text, format, stations,
                 [&general](std::string_view lines) { general.read(lines); });

@@ -19,7 +19,10 @@ namespace troupe::app {
 
 namespace {
 
-constexpr std::size_t buffer_size = std::size_t{64} << 10;
+constexpr std::size_t stream_piece = std::size_t{64} << 10;
+
+/// A file written in such pieces is cached in huge pages, which are quick to write and to map.
+constexpr std::size_t file_piece = std::size_t{2} << 20;
 
 } // namespace
 
@@ -33,6 +36,8 @@ output::output(const std::string& path)
   }
   terminal_ = isatty(descriptor_) != 0;
   struct stat about {};
+  piece_size_ =
+      fstat(descriptor_, &about) == 0 && S_ISREG(about.st_mode) ? file_piece : stream_piece;
   unfinished_file_ = owned_ && lstat(path.c_str(), &about) == 0 && S_ISREG(about.st_mode);
 }
 
@@ -46,13 +51,18 @@ output::~output() {
 }
 
 void output::write(std::string_view text) {
-  if (text.size() >= buffer_size && !terminal_) {
-    flush();
-    send(text);
-    return;
+  while (!terminal_ && buffer_.size() + text.size() > piece_size_) {
+    const auto room = piece_size_ - buffer_.size();
+    if (buffer_.empty()) {
+      send(text.substr(0, room));
+    } else {
+      buffer_ += text.substr(0, room);
+      flush();
+    }
+    text.remove_prefix(room);
   }
   buffer_ += text;
-  if (buffer_.size() >= buffer_size) {
+  if (buffer_.size() >= piece_size_) {
     flush();
   }
 }

@@ -45,6 +45,7 @@ private:
 
   std::string name_;
   std::string buffer_;
+  std::size_t piece_size_;
   int descriptor_;
   bool owned_;
   bool terminal_;

@@ -36,6 +36,8 @@ struct block {
   alignas(64) std::uint32_t width[row_list::room];
   /// Rows with a long name, or a number that was not read.
   row_list rest;
+  /// Of the rows that are being added, and of some rows past the last.
+  alignas(64) std::uint32_t hash[row_list::room];
   /// A place in each row that is left for the general parser.
   std::uint32_t odd[row_list::room];
   std::size_t odd_count;

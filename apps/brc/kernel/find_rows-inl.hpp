@@ -9,13 +9,18 @@ HWY_INLINE std::uint64_t find_bytes(const std::uint8_t* text, Bytes... wanted) {
   std::uint64_t found = 0;
   for (std::size_t at = 0; at < stride; at += hn::Lanes(d8)) {
     const auto bytes = hn::LoadU(d8, text + at);
-    auto equal = hn::FirstN(d8, 0);
-    ((equal = hn::Or(equal, hn::Eq(bytes, hn::Set(d8, static_cast<std::uint8_t>(wanted))))), ...);
-    std::uint64_t bits = 0;
-    hn::StoreMaskBits(d8, equal, reinterpret_cast<std::uint8_t*>(&bits));
-    found |= bits << at;
+    found |= (bits_of(d8, hn::Eq(bytes, hn::Set(d8, static_cast<std::uint8_t>(wanted)))) | ...)
+             << at;
   }
   return found;
+}
+
+HWY_INLINE std::uint32_t lowest_bit(std::uint64_t bits) {
+#if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3_DL
+  return static_cast<std::uint32_t>(_tzcnt_u64(bits)); // With no test for zero.
+#else
+  return static_cast<std::uint32_t>(std::countr_zero(bits));
+#endif
 }
 
 /// Writes `base` plus the place of each set bit, and returns how many there are. It writes several
@@ -24,7 +29,8 @@ HWY_INLINE std::size_t write_places(std::uint64_t bits, std::uint32_t base, std:
   const auto count = hwy::PopCount(bits);
 #if HWY_TARGET == HWY_AVX3_DL
   constexpr std::size_t at_once = 16;
-  const auto places = _mm512_maskz_compress_epi8(bits, hn::Iota(d8, 0).raw);
+  // The form that zeroes the other lanes waits for its own last result on AMD processors.
+  const auto places = _mm512_mask_compress_epi8(lane_numbers(d8).raw, bits, lane_numbers(d8).raw);
   const hn::Vec128<std::uint8_t> first{_mm512_castsi512_si128(places)};
   hn::StoreU(hn::Add(hn::PromoteTo(d32, first), hn::Set(d32, base)), d32, to);
   if (HWY_LIKELY(count <= at_once)) {
@@ -36,7 +42,7 @@ HWY_INLINE std::size_t write_places(std::uint64_t bits, std::uint32_t base, std:
   std::size_t done = 0;
   do {
     for (std::size_t i = 0; i < at_once; ++i, bits &= bits - 1) {
-      to[done++] = base + static_cast<std::uint32_t>(std::countr_zero(bits));
+      to[done++] = base + lowest_bit(bits);
     }
   } while (HWY_UNLIKELY(bits != 0));
   return count;
@@ -54,13 +60,11 @@ struct cursor {
   /// Writes the place after each of the `wanted` bytes, until there are `enough`.
   template <class... Bytes>
   HWY_INLINE std::size_t advance(std::uint32_t* to, std::size_t enough, Bytes... wanted) {
-    constexpr std::uint32_t read_ahead = 4096;
     const std::uint8_t* const bytes = text;
     const std::uint32_t end = last;
     std::size_t count = 0;
     std::uint32_t at = next;
     for (; at <= end && count < enough; at += stride) {
-      __builtin_prefetch(bytes + std::min(at + read_ahead, end));
       count += write_places(find_bytes(bytes + at, wanted...), at + 1, to + count);
     }
     next = at;
@@ -69,15 +73,18 @@ struct cursor {
 };
 
 /// Finds rows of a name and a value. A name's size is known only once its number is read.
-HWY_INLINE void find_pairs(cursor& at, block& into) {
+HWY_NOINLINE inline void find_pairs(cursor& at, block& into) {
   std::uint32_t* const start = into.rows.start;
   const std::uint8_t* const text = at.text;
   start[0] = at.row;
-  const auto count = at.advance(start + 1, row_list::full - 8, '\n');
+  // Blocks of one size let the processor predict where each loop ends.
+  const auto count = std::min(at.advance(start + 1, row_list::full, '\n'), row_list::full);
+#pragma GCC unroll 8
   for (std::size_t i = 0; i < count; ++i) {
     std::memcpy(&into.tail[i], text + start[i + 1] - 9, 8);
   }
   at.row = start[count];
+  at.next = count == row_list::full ? at.row : at.next;
   into.rows.count = count;
 }
 
@@ -96,7 +103,7 @@ public:
   explicit column_finder(const layout& format)
       : format_{format}, edges_(static_cast<std::size_t>(format.columns) + 2) {}
 
-  HWY_INLINE void find(cursor& at, block& into) {
+  HWY_NOINLINE void find(cursor& at, block& into) {
     const std::uint8_t* const text = at.text;
     const auto columns = static_cast<std::size_t>(format_.columns);
     const auto key = static_cast<std::size_t>(format_.key_column);

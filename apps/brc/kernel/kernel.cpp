@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstdlib>
+#include <numeric>
 #include <stdexcept>
 #include <tuple>
 #include <vector>
@@ -22,18 +23,13 @@
 
 #if HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128
 
-namespace troupe::app::brc::HWY_NAMESPACE {
-namespace hn = hwy::HWY_NAMESPACE;
-constexpr hn::ScalableTag<std::uint8_t> d8;
-constexpr hn::ScalableTag<std::uint16_t> d16;
-constexpr hn::ScalableTag<std::uint32_t> d32;
-constexpr hn::ScalableTag<std::int32_t> di32;
-constexpr hn::ScalableTag<std::uint64_t> d64;
-} // namespace troupe::app::brc::HWY_NAMESPACE
+#include "brc/kernel/vectors-inl.hpp"
 
 #include "brc/kernel/find_rows-inl.hpp"
 #include "brc/kernel/keys-inl.hpp"
 #include "brc/kernel/read_numbers-inl.hpp"
+
+#include "brc/kernel/add_rows-inl.hpp"
 #include "brc/kernel/scan-inl.hpp"
 
 #endif

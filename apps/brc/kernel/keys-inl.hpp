@@ -3,7 +3,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace troupe::app::brc::HWY_NAMESPACE {
 
-using half_key = hn::Vec128<std::uint8_t>;
+/// Half a key is one block for AES, which does the hashing.
+constexpr hn::Full128<std::uint8_t> half;
 
 /// `short_size` bytes, in one vector or two.
 struct key {
@@ -33,45 +34,68 @@ struct key {
     }
     return hn::AllTrue(tag, same);
   }
-
-  /// Mixes the key into a hash, with one round of AES for each half.
-  [[nodiscard]] HWY_INLINE half_key mixed_into(half_key state) const {
-    return hn::AESRound(hn::AESRound(state, low()), high());
-  }
-
-#if HWY_MAX_BYTES >= 32
-  [[nodiscard]] HWY_INLINE half_key low() const { return hn::LowerHalf(parts[0]); }
-  [[nodiscard]] HWY_INLINE half_key high() const {
-    return hn::UpperHalf(hn::Full128<std::uint8_t>{}, parts[0]);
-  }
-#else
-  [[nodiscard]] HWY_INLINE half_key low() const { return parts[0]; }
-  [[nodiscard]] HWY_INLINE half_key high() const { return parts[1]; }
-#endif
 };
 
-/// Two more rounds let every byte of `state` reach every bit of the hash.
-HWY_INLINE std::uint32_t finish_hash(half_key state) {
-  const auto zero = hn::Zero(hn::Full128<std::uint8_t>{});
-  state = hn::AESRound(hn::AESRound(state, zero), zero);
-  return hn::GetLane(hn::BitCast(hn::Full128<std::uint32_t>{}, state));
+/// Two more rounds let every byte of `state` reach every other.
+template <class Blocks>
+HWY_INLINE Blocks diffuse(Blocks state) {
+  const auto zero = hn::Zero(hn::DFromV<Blocks>{});
+  return hn::AESRound(hn::AESRound(state, zero), zero);
+}
+
+HWY_INLINE std::uint32_t finish_hash(hn::Vec<decltype(half)> state) {
+  return hn::GetLane(hn::BitCast(hn::Full128<std::uint32_t>{}, diffuse(state)));
 }
 
 /// The key of a name of up to `short_size` bytes, as a slot has it. It reads that many.
 HWY_INLINE key short_key(const std::uint8_t* name, std::size_t size) {
-  alignas(64) static constexpr auto window = [] {
-    std::array<std::uint8_t, 2 * short_size> bytes{};
-    std::fill_n(bytes.begin(), short_size, 0xFF);
-    return bytes;
+  alignas(64) static constexpr auto masks = [] {
+    std::array<std::array<std::uint8_t, short_size>, short_size + 1> made{};
+    for (std::size_t ones = 0; ones < made.size(); ++ones) {
+      std::fill_n(made[ones].begin(), ones, 0xFF);
+    }
+    return made;
   }();
   return key::of([=](std::size_t at) HWY_ATTR {
     return hn::And(hn::Xor(hn::LoadU(key::tag, name + at), hn::Set(key::tag, key_veil)),
-                   hn::LoadU(key::tag, window.data() + short_size - size + at));
+                   hn::Load(key::tag, masks[size].data() + at));
   });
 }
 
-HWY_INLINE std::uint32_t short_hash(const key& name) {
-  return finish_hash(hn::AESRound(name.low(), name.high()));
+HWY_INLINE std::uint32_t short_hash(const std::uint8_t* name) {
+  return finish_hash(hn::AESRound(hn::LoadU(half, name), hn::LoadU(half, name + short_size / 2)));
+}
+
+HWY_INLINE void load_keys(const row_list& rows, const std::uint8_t* text, key* keys) {
+  const std::size_t count = rows.count;
+#pragma GCC unroll 4
+  for (std::size_t i = 0; i < count; ++i) {
+    keys[i] = short_key(text + rows.start[i], rows.size[i]);
+  }
+  std::fill_n(keys + count, 3, key{});
+}
+
+/// Hashes `count` keys, and up to three more.
+HWY_INLINE void hash_keys(const key* keys, std::size_t count, std::uint32_t* hashes) {
+#if HWY_TARGET == HWY_AVX3_DL
+  const auto firsts =
+      hn::IndicesFromVec(d32, hn::And(hn::ShiftLeft<2>(lane_numbers(d32)), hn::Set(d32, 15)));
+#pragma GCC unroll 2
+  for (std::size_t i = 0; i < count; i += 4) { // The same as below, four at a time.
+    const auto first = _mm512_loadu_si512(keys + i);
+    const auto second = _mm512_loadu_si512(keys + i + 2);
+    const hn::Vec512<std::uint8_t> lows{_mm512_maskz_shuffle_i64x2(0xFF, first, second, 0x88)};
+    const hn::Vec512<std::uint8_t> highs{_mm512_maskz_shuffle_i64x2(0xFF, first, second, 0xDD)};
+    const auto all =
+        hn::TableLookupLanes(hn::BitCast(d32, diffuse(hn::AESRound(lows, highs))), firsts);
+    hn::StoreU(hn::LowerHalf(hn::LowerHalf(all)), hn::Full128<std::uint32_t>{}, hashes + i);
+  }
+#else
+#pragma GCC unroll 4
+  for (std::size_t i = 0; i < count; ++i) {
+    hashes[i] = short_hash(reinterpret_cast<const std::uint8_t*>(keys + i));
+  }
+#endif
 }
 
 /// Calls `visit` with the offset of each key-sized piece of a long name. Pieces overlap, so that
@@ -89,10 +113,13 @@ HWY_INLINE void visit_pieces(std::size_t size, Visit visit) {
 }
 
 HWY_INLINE std::uint32_t long_hash(const std::uint8_t* name, std::size_t size) {
-  auto state = hn::Set(hn::Full128<std::uint8_t>{}, static_cast<std::uint8_t>(size));
-  visit_pieces(size,
-               [&](std::size_t at) HWY_ATTR { state = key::load(name + at).mixed_into(state); });
-  return finish_hash(state);
+  auto low = hn::Set(half, static_cast<std::uint8_t>(size));
+  auto high = hn::Zero(half);
+  visit_pieces(size, [&](std::size_t at) HWY_ATTR {
+    low = hn::AESRound(low, hn::LoadU(half, name + at));
+    high = hn::AESRound(high, hn::LoadU(half, name + at + short_size / 2));
+  });
+  return finish_hash(hn::AESRound(diffuse(low), high));
 }
 
 HWY_INLINE bool holds_long(const slot& in, const std::uint8_t* name, std::size_t size) {
@@ -114,7 +141,8 @@ inline std::uint32_t hash(std::string_view name) {
   }
   std::array<std::uint8_t, short_size> padded{};
   std::ranges::copy(name, padded.begin());
-  return short_hash(short_key(padded.data(), name.size()));
+  const key whole = short_key(padded.data(), name.size());
+  return short_hash(reinterpret_cast<const std::uint8_t*>(&whole));
 }
 
 } // namespace troupe::app::brc::HWY_NAMESPACE

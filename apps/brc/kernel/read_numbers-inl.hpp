@@ -24,7 +24,22 @@ HWY_INLINE auto high_halves(words first, words second) {
 /// The number that each two digits spell.
 template <class Digits>
 HWY_INLINE auto join_pairs(Digits digits) {
-  return hn::ShiftRight<8>(hn::Mul(hn::BitCast(d16, digits), hn::Set(d16, 10 << 8 | 1)));
+#if HWY_TARGET == HWY_AVX3_DL
+  return decltype(hn::Zero(di16)){_mm512_maddubs_epi16(digits.raw, _mm512_set1_epi16(1 << 8 | 10))};
+#elif HWY_TARGET == HWY_AVX2
+  return decltype(hn::Zero(di16)){_mm256_maddubs_epi16(digits.raw, _mm256_set1_epi16(1 << 8 | 10))};
+#else
+  return hn::BitCast(
+      di16, hn::ShiftRight<8>(hn::Mul(hn::BitCast(d16, digits), hn::Set(d16, 10 << 8 | 1))));
+#endif
+}
+
+/// The weighted sum of each two lanes.
+HWY_INLINE auto weigh(hn::Vec<decltype(di16)> pairs, std::int32_t first, std::int32_t second) {
+  auto odd = hn::Zero(di32);
+  const auto even = hn::ReorderWidenMulAccumulate(
+      di32, pairs, hn::BitCast(di16, hn::Set(di32, second << 16 | first)), hn::Zero(di32), odd);
+  return hn::RearrangeToOddPlusEven(even, odd);
 }
 
 /// Reads the commonest form, one or two digits and one decimal, from 32-bit lanes.
@@ -33,7 +48,7 @@ HWY_INLINE std::size_t read_tenths(block& in, punctuation signs) {
   const auto all = [](std::uint32_t value) HWY_ATTR { return hn::Set(d32, value); };
   const std::uint32_t delimiter = signs.delimiter;
   const std::size_t count = in.rows.count;
-  std::size_t read = 0;
+  auto read = hn::Zero(d32);
   for (std::size_t i = 0; i < count; i += hn::Lanes(d32)) {
     const auto first = hn::Load(d64, in.tail + i);
     const auto second = hn::Load(d64, in.tail + i + hn::Lanes(d64));
@@ -56,19 +71,16 @@ HWY_INLINE std::size_t read_tenths(block& in, punctuation signs) {
     const auto valid = hn::And(hn::Eq(hn::BitCast(d32, excess), all(0)),
                                hn::Or(negative, hn::Eq(hn::ShiftRight<8>(lead), all(delimiter))));
 
-    // The whole number and the decimal each fill a 16-bit half.
-    const auto halves = hn::BitCast(d32, join_pairs(digits));
-    const auto size = hn::BitCast(di32, hn::Add(hn::Mul(hn::And(halves, all(0xFFFF)), all(10'000)),
-                                                hn::Mul(hn::ShiftRight<16>(halves), all(1000))));
+    const auto size = weigh(join_pairs(digits), 10'000, 1000);
     const auto value = hn::IfThenElse(hn::RebindMask(di32, negative), hn::Neg(size), size);
     hn::Store(hn::IfThenElse(hn::RebindMask(di32, valid), value, hn::Set(di32, unread)), di32,
               in.rows.value + i);
     auto width = hn::IfThenElse(tens, all(5), all(4));
     width = hn::IfThenElse(negative, hn::Add(width, all(1)), width);
     hn::Store(hn::IfThenElse(after_return, hn::Add(width, all(1)), width), d32, in.width + i);
-    read += hn::CountTrue(d32, valid);
+    read = hn::IfThenElse(valid, hn::Add(read, all(1)), read);
   }
-  return count - std::min(count, read);
+  return count - hn::GetLane(hn::SumOfLanes(d32, read));
 }
 
 /// All ones in each byte of `bytes` that is `wanted`.
@@ -83,8 +95,7 @@ HWY_INLINE words count_bytes(words marks) {
 
 /// The number that each lane's eight digits spell.
 HWY_INLINE words join_digits(words digits) {
-  const auto fours = hn::ShiftRight<16>(
-      hn::Mul(hn::BitCast(d32, join_pairs(digits)), hn::Set(d32, 100 << 16 | 1)));
+  const auto fours = hn::BitCast(d32, weigh(join_pairs(digits), 100, 1));
   return hn::Add(hn::MulEven(fours, hn::Set(d32, 10'000)),
                  hn::ShiftRight<32>(hn::BitCast(d64, fours)));
 }
@@ -134,7 +145,7 @@ HWY_INLINE words read_decimal(words tail, punctuation signs) {
   return hn::OrAnd(hn::ShiftLeft<32>(width), result, all(0xFFFFFFFF));
 }
 
-HWY_INLINE void read_numbers(block& in, punctuation signs) {
+HWY_NOINLINE inline void read_numbers(block& in, punctuation signs) {
   const std::size_t count = in.rows.count;
   std::fill_n(in.tail + count, hn::Lanes(d32), 0);
   if (read_tenths(in, signs) <= 1) { // The general parser takes one row in less time.

@@ -25,15 +25,15 @@ void get(std::string_view& bytes, Values&... values) {
 
 std::string station_table::pack() const {
   std::string bytes;
-  put(bytes, size_, most_rows_);
+  put(bytes, size_);
   std::array<char, short_size> buffer{};
   for (const slot& each : slots()) {
     if (each.is_vacant()) {
       continue;
     }
     const auto spelling = spelling_of(each, buffer);
-    put(bytes, static_cast<std::uint32_t>(spelling.size()), each.sum, each.count, each.min,
-        each.max, each.exact);
+    put(bytes, static_cast<std::uint32_t>(spelling.size()), each.recent, each.min, each.inverse_max,
+        each.exact);
     bytes += spelling;
     if (each.exact != 0) {
       const totals& exact = exact_[each.exact - 1];
@@ -45,15 +45,13 @@ std::string station_table::pack() const {
 
 void station_table::unpack(std::string_view bytes) {
   std::size_t size = 0;
-  std::int64_t rows = 0;
-  get(bytes, size, rows);
+  get(bytes, size);
   reserve(size_ + size);
-  expect(rows);
   while (!bytes.empty()) {
     std::uint32_t spelling_size = 0;
     slot from{};
     totals exact;
-    get(bytes, spelling_size, from.sum, from.count, from.min, from.max, from.exact);
+    get(bytes, spelling_size, from.recent, from.min, from.inverse_max, from.exact);
     slot& to = insert(take(bytes, spelling_size));
     if (from.exact != 0) {
       get(bytes, exact.sum, exact.min, exact.max, exact.count);

@@ -3,7 +3,6 @@
 #include <array>
 #include <cstdint>
 #include <cstring>
-#include <limits>
 #include <string_view>
 
 namespace troupe::app::brc {
@@ -18,7 +17,7 @@ inline constexpr std::uint8_t key_veil = '\n';
 /// Slots count in ten-thousandths: this many billionths.
 inline constexpr std::int32_t nanos_per_unit = 100'000;
 
-/// One spelling of a name, and the totals of those of its values that fit 32 bits of units.
+/// One spelling of a name, and the totals of its recent values that fit 32 bits of units.
 /// It is one cache line, and all zeros when vacant.
 struct alignas(64) slot {
   /// Stands for a longer spelling. Its first word is zero, so it equals no short key.
@@ -30,12 +29,14 @@ struct alignas(64) slot {
   };
 
   std::array<std::uint8_t, short_size> key;
-  std::int64_t sum;
-  std::int64_t count;
+  /// The count in the top 16 bits and, below it, the sum of the values, each raised by 2^31 to be
+  /// positive. So one addition keeps both.
+  std::uint64_t recent;
   std::int32_t min;
-  std::int32_t max;
+  /// `~max`, so that one vector minimum updates both.
+  std::int32_t inverse_max;
   std::uint32_t hash;
-  /// From 1, the number of the table's exact totals for its other values, or 0.
+  /// From 1, the number of the table's exact totals for its other and earlier values, or 0.
   std::uint32_t exact;
 
   [[nodiscard]] long_key as_long() const {
@@ -52,22 +53,18 @@ struct alignas(64) slot {
     return words.zero == 0 ? std::string_view{words.text, words.size} : std::string_view{};
   }
 
-  void add(std::int32_t units) {
-    sum += units;
-    ++count;
-    if (units < min) [[unlikely]] {
-      min = units;
-    }
-    if (units > max) [[unlikely]] {
-      max = units;
-    }
+  /// What `recent` grows by.
+  static std::uint64_t step(std::int32_t units) {
+    return static_cast<std::uint64_t>((std::int64_t{1} << 48) + (std::int64_t{1} << 31) + units);
   }
 
-  void clear_totals() {
-    sum = count = 0;
-    min = std::numeric_limits<std::int32_t>::max();
-    max = std::numeric_limits<std::int32_t>::min();
+  [[nodiscard]] std::int64_t count() const { return static_cast<std::int64_t>(recent >> 48); }
+  [[nodiscard]] std::int64_t sum() const {
+    return static_cast<std::int64_t>(recent << 16 >> 16) - (count() << 31);
   }
+
+  /// `recent` is below this between calls, so that those of two slots add up without overflow.
+  static constexpr std::uint64_t full = std::uint64_t{1} << 63;
 };
 
 static_assert(sizeof(slot) == 64 && sizeof(slot::long_key) == short_size);

@@ -10,9 +10,6 @@ namespace troupe::app::brc {
 
 namespace {
 
-/// A slot's sum holds this many values of any size.
-constexpr std::int64_t rows_per_slot = std::int64_t{1} << 32;
-
 /// A collision costs the kernel a mispredicted branch, so tables are sparse while that is cheap.
 std::size_t slots_for(std::size_t size) {
   constexpr std::size_t least = std::size_t{1} << 15;
@@ -22,7 +19,8 @@ std::size_t slots_for(std::size_t size) {
 
 totals small_totals(const slot& in) {
   const nanos unit = nanos_per_unit;
-  return in.count > 0 ? totals{in.sum * unit, in.min * unit, in.max * unit, in.count} : totals{};
+  return in.recent != 0 ? totals{in.sum() * unit, in.min * unit, ~in.inverse_max * unit, in.count()}
+                        : totals{};
 }
 
 } // namespace
@@ -75,7 +73,7 @@ slot& station_table::insert(const slot& key) {
   }
   std::memcpy(found.key.data(), &words, sizeof words);
   found.hash = key.hash;
-  found.clear_totals();
+  found.min = found.inverse_max = std::numeric_limits<std::int32_t>::max();
   ++size_;
   return found;
 }
@@ -100,34 +98,32 @@ totals& station_table::exact_of(slot& in) {
   return exact_[in.exact - 1];
 }
 
-void station_table::expect(std::int64_t rows) {
-  reserve(size_);
-  if (most_rows_ + rows >= rows_per_slot) {
-    for (slot& each : slots()) {
-      if (each.count > 0) {
-        exact_of(each).add(small_totals(each));
-        each.clear_totals();
-      }
-    }
-    most_rows_ = 0;
-  }
-  most_rows_ += rows;
+void station_table::spill(slot& full) {
+  exact_of(full).add(small_totals(full));
+  full.recent = 0; // Its bounds stay, and are true of the totals as a whole.
 }
 
 void station_table::add(slot& to, nanos value) {
   const auto units = static_cast<std::int32_t>(static_cast<std::int64_t>(value) / nanos_per_unit);
   if (nanos{units} * nanos_per_unit == value) {
-    to.add(units);
+    add(to,
+        {.key{},
+         .recent = slot::step(units),
+         .min = units,
+         .inverse_max = ~units,
+         .hash{},
+         .exact{}},
+        nullptr);
   } else {
     exact_of(to).add({value, value, value, 1});
   }
 }
 
 void station_table::add(slot& to, const slot& from, const totals* exact) {
-  to.sum += from.sum;
-  to.count += from.count;
+  to.recent += from.recent;
   to.min = std::min(to.min, from.min);
-  to.max = std::max(to.max, from.max);
+  to.inverse_max = std::min(to.inverse_max, from.inverse_max);
+  spill_if_full(to);
   if (exact != nullptr) {
     exact_of(to).add(*exact);
   }
@@ -140,7 +136,6 @@ void station_table::absorb(station_table&& other, const options& opts) {
   if (other.size_ == 0) {
     return;
   }
-  expect(other.most_rows_);
   const auto exact_in = [&other](const slot& in) {
     return in.exact != 0 ? &other.exact_[in.exact - 1] : nullptr;
   };
@@ -155,7 +150,8 @@ void station_table::absorb(station_table&& other, const options& opts) {
         continue;
       }
       slot& to = place_of(from);
-      if (to.is_vacant() || (from.exact != 0 && to.exact == 0)) {
+      if (to.is_vacant() ||
+          (to.exact == 0 && (from.exact != 0 || to.recent + from.recent >= slot::full))) {
         left.push_back(&from);
       } else {
         add(to, from, exact_in(from));

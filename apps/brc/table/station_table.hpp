@@ -25,10 +25,17 @@ public:
   /// The slot of `spelling`, which is not empty and holds no line feed. It is made if need be.
   slot& insert(std::string_view spelling);
 
-  /// Call it before up to `rows` more values are added, fewer than 2^32: then no slot overflows.
-  void expect(std::int64_t rows);
+  /// Makes room for `size` spellings in all. A new table has no slots.
+  void reserve(std::size_t size);
 
   void add(slot& to, nanos value);
+
+  /// Call it after adding to `recent`, at least every 30,000 values.
+  void spill_if_full(slot& each) {
+    if (each.recent >= slot::full) {
+      spill(each);
+    }
+  }
 
   /// Adds in a table with the same hash function. Large ones are merged in parallel.
   void absorb(station_table&& other, const options& opts);
@@ -49,15 +56,13 @@ private:
   [[nodiscard]] slot key_of(std::string_view spelling) const;
   [[nodiscard]] slot& place_of(const slot& key) const;
   slot& insert(const slot& key);
-  void reserve(std::size_t size);
   totals& exact_of(slot& in);
   void add(slot& to, const slot& from, const totals* exact);
+  void spill(slot& full);
 
   hash_function hash_;
   slot_array slots_;
   std::size_t size_ = 0;
-  /// No slot has counted more rows than this.
-  std::int64_t most_rows_ = 0;
   std::vector<totals> exact_;
   std::vector<std::unique_ptr<char[]>> long_spellings_;
 };
