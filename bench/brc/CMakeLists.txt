@@ -1,0 +1,6 @@
+if(TROUPE_APPS)
+  add_executable(bench_brc brc.cpp workshop.cpp)
+  target_link_libraries(bench_brc PRIVATE bench_support)
+  target_compile_definitions(bench_brc PRIVATE TROUPE_COMMAND="$<TARGET_FILE:troupe_command>")
+  add_dependencies(bench_brc troupe_command)
+endif()
