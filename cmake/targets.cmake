@@ -16,6 +16,8 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow $<$<BOOL:${TROUPE_WERROR}>
 if(TROUPE_SANITIZE)
   add_compile_options(-fsanitize=${TROUPE_SANITIZE} -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)
+  # CAF 0.17's mailboxes cast a list's sentinel to an element.
+  add_compile_options(-fno-sanitize=vptr)
   add_link_options(-fsanitize=${TROUPE_SANITIZE})
 endif()
 

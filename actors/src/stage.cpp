@@ -60,7 +60,9 @@ desk& stage::borrow_desk() {
     return *last;
   }
   auto made = std::make_shared<desk>();
-  system_.spawn<caf::detached + caf::hidden>([made] { made->serve(); });
+  // Given a function with no argument, CAF 0.17 dereferences a null pointer, which UBSan refuses.
+  system_.spawn<caf::detached + caf::hidden>([](const std::shared_ptr<desk>& at) { at->serve(); },
+                                             made);
   return *made;
 }
 
