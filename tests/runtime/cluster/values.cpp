@@ -103,7 +103,7 @@ struct chore {
   std::string folder = {};
 
   int operator()(int x, const std::stop_token& stop) const {
-    static std::map<int, int> tries;
+    thread_local std::map<int, int> tries;
     if (what == kind::throw_text || (what == kind::stop_at_3 && x == 3)) {
       throw std::runtime_error{"no luck"};
     }
@@ -190,6 +190,21 @@ TEST_CASE("promise 3: a worker's state on a node is destroyed before the call re
   const temp_folder folder;
   for_each(here(), numbers(5), per_worker(leaves_a_note{folder.path("note")}, [](auto&, int) {}));
   CHECK(read_file(folder.path("note")) == "destroyed");
+}
+
+struct add_both {
+  int more = 1;
+
+  int operator()(const int& state, int x) const { return state + more + x; }
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(more);
+  }
+};
+
+TEST_CASE("per_worker travels with an empty init and a function that has parameters") {
+  CHECK(map(here(), numbers(2), per_worker([] { return 100; }, add_both{10})) ==
+        std::vector{110, 111});
 }
 
 TEST_CASE("promise 7: many threads use one cluster at once") {

@@ -75,7 +75,7 @@ struct codec {
 
   static T decode(wire_in& in, const provenance& /*from*/) {
     if constexpr (exists) {
-      T value{};
+      T value = T();
       in(value);
       return value;
     } else {
