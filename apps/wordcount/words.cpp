@@ -1,8 +1,5 @@
 #include "wordcount/words.hpp"
 
-#include <bit>
-#include <cstring>
-
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "wordcount/words.cpp"
 #include <hwy/foreach_target.h>
@@ -29,6 +26,21 @@ HWY_INLINE std::uint64_t space_bits(const char* bytes) {
   return bits;
 }
 
+/// Writes `first` plus the place of each set bit, and returns the end. It may write 64 numbers.
+HWY_INLINE std::uint32_t* write_offsets(std::uint64_t bits, std::uint32_t first,
+                                        std::uint32_t* out) {
+  const hn::CappedTag<std::uint32_t, 16> tag;
+  const auto lanes = static_cast<std::uint32_t>(hn::Lanes(tag));
+  auto offsets = hn::Add(hn::Iota(tag, 0), hn::Set(tag, first));
+  for (std::uint32_t at = 0; at < 64; at += lanes, bits >>= lanes) {
+    const auto wanted = hn::LoadMaskBits(tag, reinterpret_cast<const std::uint8_t*>(&bits));
+    hn::StoreU(hn::Compress(offsets, wanted), tag, out);
+    out += hn::CountTrue(tag, wanted);
+    offsets = hn::Add(offsets, hn::Set(tag, lanes));
+  }
+  return out;
+}
+
 std::size_t scan(std::string_view text, std::size_t from, std::uint32_t* edges) {
   std::uint32_t* next = edges;
   std::uint64_t after_space = from == 0 ? 1 : space_bits(text.data() + from - 64) >> 63;
@@ -42,18 +54,9 @@ std::size_t scan(std::string_view text, std::size_t from, std::uint32_t* edges) 
       text.copy(padded.data(), 64, at);
       spaces = space_bits(padded.data());
     }
-    std::uint64_t changes = spaces ^ (spaces << 1 | after_space);
+    next =
+        write_offsets(spaces ^ (spaces << 1 | after_space), static_cast<std::uint32_t>(at), next);
     after_space = spaces >> 63;
-    // Writes 32 offsets whatever their number, because a loop's exit would be mispredicted.
-    std::uint32_t* out = next;
-    next += std::popcount(changes);
-    do {
-#pragma GCC unroll 32
-      for (int i = 0; i < 32; ++i) {
-        *out++ = static_cast<std::uint32_t>(at) + std::countr_zero(changes);
-        changes &= changes - 1;
-      }
-    } while (changes != 0);
   }
   return next - edges;
 }

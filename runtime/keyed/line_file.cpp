@@ -60,10 +60,11 @@ whole_file::whole_file(std::string path) : path_{std::move(path)} {
   const bool exists = stat(path_.c_str(), &old) == 0;
   if (path_ == "-" || path_ == "/dev/stdout") {
     descriptor_ = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
-  } else if (exists && !S_ISREG(old.st_mode)) {
-    descriptor_ = open(path_.c_str(), O_WRONLY | O_CLOEXEC);
+  } else if (exists &&
+             (!S_ISREG(old.st_mode) || path_.starts_with("/dev/fd/") || path_ == "/dev/stderr")) {
+    descriptor_ = open(path_.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
     if (descriptor_ >= 0) {
-      fcntl(descriptor_, F_SETFL, O_NONBLOCK);
+      fcntl(descriptor_, F_SETFL, O_APPEND | O_NONBLOCK);
     }
   } else {
     check(exists ? access(path_.c_str(), W_OK) == 0 : errno == ENOENT && !path_.empty());

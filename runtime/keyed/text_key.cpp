@@ -16,7 +16,10 @@ text_key key_store<text_key>::keep(const long_text& text) {
     const std::size_t last = bytes_.empty() ? 0 : bytes_.back().capacity();
     bytes_.emplace_back(std::max(needed, block<char>::capacity_after(last)));
   }
+  const std::size_t room = bytes_.back().capacity() - bytes_.back().size();
   char* const copy = bytes_.back().extend(needed);
+  // The CPU does not follow as many runs of writes as there are partitions.
+  __builtin_prefetch(copy + std::min(needed + 128, room), 1);
   std::memcpy(copy, &size, sizeof size);
   text.text.copy(copy + sizeof size, size);
   return {copy, text.digest};

@@ -96,18 +96,13 @@ public:
   }
 
   /// Runs the flow and joins `init`, once, and all rows with `combine(a, b)`, in any order.
-  /// As for `std::reduce`, either argument may be a row or an earlier result.
+  /// Either argument may be a row or an earlier result. If only the first can be a result, as in
+  /// `(long, int)`, the calling thread adds the rows one by one.
   template <class Init, class Function>
   auto reduce(Init init, Function combine, const options& opts = {}) const {
     using result = typename detail::reduced<Init, row, Function>::type;
-    static_assert(std::constructible_from<result, row>, "map the rows to the result's type first");
-    return run(opts, [&](detail::passes& call, auto input) {
-      detail::reducing<result, detail::held<Place, Function>> folder{{combine}};
-      std::optional<result> total{std::in_place, std::move(init)};
-      folder.merge(total,
-                   input.feed([&](auto rows) { return fold_rows(call, std::move(rows), folder); }),
-                   call.token());
-      return std::move(*total);
+    return run(opts, [&](detail::passes& call, auto rows) {
+      return detail::reduce_rows<Place>(call, rows, static_cast<result>(std::move(init)), combine);
     });
   }
 

@@ -53,6 +53,25 @@ TEST_CASE("a combiner's memory follows its keys, also when they start out all ne
   CHECK(held < 4 * keys + 150'000);
 }
 
+TEST_CASE("more keys than a mapper's table holds, short and long, keep their counts") {
+  constexpr int rows = 900'000;
+  const auto key_of = [](int row) { return row % 3 == 0 ? row % 7 : row * 31 % 100'003; };
+  const auto counts = map_combine<std::string, int>(
+      std::views::iota(0, rows),
+      [&](int row, auto& emit) {
+        emit(std::to_string(key_of(row)) + std::string(key_of(row) % 4 * 5, '.'), 1);
+      },
+      std::plus{}, {.workers = 1});
+  std::vector<int> missing(100'003);
+  for (int row = 0; row < rows; ++row) {
+    ++missing[static_cast<std::size_t>(key_of(row))];
+  }
+  CHECK(std::ranges::all_of(counts, [&](const auto& each) {
+    return std::exchange(missing.at(std::stoul(each.first)), 0) == each.second;
+  }));
+  CHECK(std::ranges::max(missing) == 0);
+}
+
 TEST_CASE("keys that are all different come through, each once") {
   constexpr int keys = 400'000;
   const auto rows =

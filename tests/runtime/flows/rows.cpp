@@ -63,6 +63,27 @@ TEST_CASE("reduce gives its function's type, and only init for no rows") {
   CHECK(from(std::vector<double>{}).reduce(1, std::plus{}) == 1);
 }
 
+TEST_CASE("reduce is exact with a function that cannot join two results") {
+  const auto many = from(std::vector(100'000, 1'000'000));
+  CHECK(many.reduce(0L, [](long sum, int x) { return sum + x; }) == 100'000'000'000);
+  CHECK(many.reduce(std::string{}, [](std::string& text, int) { text += 'x'; }).size() == 100'000);
+}
+
+TEST_CASE("rows that start with text sort by its bytes") {
+  const std::string prefix = GENERATE("", "https://example.org/");
+  std::vector<std::pair<std::string, int>> rows;
+  for (int i = 0; i < 10'000; ++i) {
+    std::string text = prefix;
+    for (int digits = i * 7919 % 6007; digits > 0; digits /= 3) {
+      text.append(2, "\0a\xFF"[digits % 3]);
+    }
+    rows.emplace_back(text, -i);
+  }
+  const auto found = from(rows).sort().collect();
+  std::ranges::sort(rows);
+  CHECK((found == rows));
+}
+
 TEST_CASE("a flow runs nothing before its end, and dot shows a shared step once") {
   bool ran = false;
   const auto pairs = from(numbers(3)).map([&](int x) { return ran = true, std::pair{x, x}; });

@@ -4,7 +4,7 @@
 
 #include <troupe/channel.hpp>
 #include <troupe/detail/keyed/chain.hpp>
-#include <troupe/detail/vector_sinks.hpp>
+#include <troupe/detail/keyed/gathering.hpp>
 #include <troupe/stream.hpp>
 
 namespace troupe::detail {
@@ -82,9 +82,9 @@ std::vector<Row> collect_rows(passes& call, segment<Place, Range, Chain> rows) {
     step.execute(rows.where, rows.take_items(), kernel{{{std::move(rows.steps)}, {}}}, sink);
     return as_results(sink.take());
   } else {
-    gather_sink<Row> sink;
+    pile_sink<Row> sink;
     step.execute(rows.where, rows.take_items(), appending_kernel<row_writer<Row>>(rows), sink);
-    return as_results(sink.take());
+    return gather(call, sink.take());
   }
 }
 

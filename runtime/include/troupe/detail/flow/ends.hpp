@@ -54,6 +54,39 @@ struct reduced<Init, Row, Function> {
   using type = std::remove_cvref_t<std::invoke_result_t<Function&, Init, Row>>;
 };
 
+/// The function's second parameter holds a `Row`, but not every `T`.
+template <class Function, class T, class Row>
+concept narrows_second = std::is_arithmetic_v<T> && requires(Function& fn, T total, Row row) {
+  fn(total, {row});
+  requires !requires { fn(total, {total}); };
+};
+
+/// Whether the function can join two workers' totals, and a row can start one.
+template <class Function, class T, class Row>
+concept joins_totals =
+    stands_for<Row, T> && !narrows_second<Function, T, Row> &&
+    (callable<Function, T, T> || callable<Function, T&, T> || callable<Function, T&, T&>);
+
+template <class Place, class T, class Reader, class Function>
+T reduce_rows(passes& call, Reader input, T total, Function& fn) {
+  using row = typename Reader::row;
+  if constexpr (joins_totals<Function, T, row>) {
+    reducing<T, held<Place, Function>> folder{{fn}};
+    if (auto all =
+            input.feed([&](auto rows) { return fold_rows(call, std::move(rows), folder); })) {
+      combine_with(fn, call.token(), total, std::move(*all));
+    }
+  } else {
+    input.template stream<row_writer<row>>([&](auto rows, const std::stop_token& stop) {
+      for (auto& each : rows) {
+        combine_with(fn, stop, total, std::move(unwrap(each)));
+      }
+      return true;
+    });
+  }
+  return total;
+}
+
 /// A row as the element of an output channel, which may be an aggregate of its fields.
 template <class Element, class Row>
 Element as_element(Row&& row) {

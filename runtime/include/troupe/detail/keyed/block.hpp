@@ -55,7 +55,7 @@ public:
 
   /// The first blocks of a list are small, so that a job with few rows takes little memory.
   [[nodiscard]] static std::size_t capacity_after(std::size_t last) noexcept {
-    const std::size_t wanted = std::max<std::size_t>(4, last * 8);
+    const std::size_t wanted = std::max({std::size_t{2}, 256 / sizeof(T), last * 8});
     return wanted < pooled_rows / 2 ? wanted : pooled_rows;
   }
 

@@ -16,13 +16,12 @@ namespace troupe::detail {
 
 /// Mixes two words so that each bit of the result depends on every bit of both.
 [[nodiscard]] inline std::uint64_t mix(std::uint64_t a, std::uint64_t b = 0) noexcept {
-  const auto fold = [](std::uint64_t x, std::uint64_t y) {
+  const auto fold = [](std::uint64_t x) {
     __extension__ using wide = unsigned __int128;
-    const wide product = static_cast<wide>(x) * y;
+    const wide product = static_cast<wide>(x) * 0x9e3779b97f4a7c15;
     return static_cast<std::uint64_t>(product) ^ static_cast<std::uint64_t>(product >> 64);
   };
-  // One round leaves patterns in keys with a common stride.
-  return fold(fold(a ^ 0x243f6a8885a308d3, 0x9e3779b97f4a7c15) ^ b, 0xd6e8feb86659fd93);
+  return fold(fold(a) ^ b); // One round leaves patterns in keys with a common stride.
 }
 
 [[nodiscard]] std::uint64_t hash_text(std::string_view text) noexcept;

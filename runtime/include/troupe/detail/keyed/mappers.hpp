@@ -16,8 +16,7 @@ class emitter {
 public:
   explicit emitter(Add add) : add_{add} {}
 
-  template <key_argument<K> Key = K, class Value = V>
-    requires std::constructible_from<V, Value>
+  template <stands_for<K> Key = K, stands_for<V> Value = V>
   [[gnu::always_inline]] void operator()(Key&& key, Value&& value) const {
     V owned = static_cast<V>(std::forward<Value>(value));
     with_probe<K>(

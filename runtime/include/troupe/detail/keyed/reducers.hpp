@@ -3,44 +3,11 @@
 // The reducer tier: a pass whose items are partitions. A reducer has a `row`, and
 // `reduce(partition, stop, out)` appends that partition's rows to a pile.
 
+#include <troupe/detail/keyed/gathering.hpp>
 #include <troupe/detail/keyed/grouping.hpp>
 #include <troupe/detail/keyed/mappers.hpp>
-#include <troupe/detail/vector_sinks.hpp>
 
 namespace troupe::detail {
-
-/// Moves the rows of all piles into one vector. Workers do it if they are many.
-template <class Row>
-std::vector<Row> gather(passes& call, std::vector<pile<Row>> piles) {
-  std::vector<std::size_t> starts{0};
-  for (const pile<Row>& each : piles) {
-    starts.push_back(starts.back() + each.size());
-  }
-  if constexpr (std::is_nothrow_move_constructible_v<Row> && !std::same_as<Row, bool>) {
-    if (constexpr std::size_t many_bytes = 1 << 20; starts.back() * sizeof(Row) >= many_bytes) {
-      result_array<Row> all{starts.back()};
-      try {
-        call.spread(piles.size(), [&](std::size_t each) {
-          Row* next = all.data() + starts[each];
-          piles[each].drain([&](Row&& row) { std::construct_at(next++, std::move(row)); });
-        });
-      } catch (...) {
-        for (std::size_t each = 0; each < piles.size(); ++each) {
-          std::destroy(all.data() + starts[each],
-                       all.data() + starts[each + 1] - piles[each].size());
-        }
-        throw;
-      }
-      return std::move(all).finish();
-    }
-  }
-  std::vector<Row> all;
-  all.reserve(starts.back());
-  for (pile<Row>& each : piles) {
-    each.drain([&](Row&& row) { all.push_back(std::move(row)); });
-  }
-  return all;
-}
 
 template <class Reducer, class Partition>
 struct partition_function : with_function<Reducer> {

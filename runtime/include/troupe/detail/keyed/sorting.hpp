@@ -3,62 +3,9 @@
 // A stable sample sort: splitters cut the rows into ranges, which a reducer tier sorts one by one.
 
 #include <troupe/detail/keyed/reducers.hpp>
+#include <troupe/detail/keyed/stable_sort.hpp>
 
 namespace troupe::detail {
-
-/// Moves the rows that satisfy `goes_left` to the front, in order, without a branch on the answer.
-template <class T, class Predicate>
-T* partition_stably(T* first, T* last, T* scratch, Predicate goes_left) {
-  T* left = first;
-  T* right = scratch;
-  for (; first != last; ++first) {
-    const T row = *first;
-    const bool is_left = goes_left(row);
-    std::construct_at(left, row);
-    std::construct_at(right, row);
-    left += is_left;
-    right += !is_left;
-  }
-  std::uninitialized_copy(scratch, right, left);
-  return left;
-}
-
-/// Sorts a few cheap rows by insertion.
-template <class T, class Less>
-void sort_few(T* first, T* last, Less& less) {
-  for (T* next = first; next != last; ++next) {
-    const T row = *next;
-    T* hole = next;
-    for (; hole != first && less(row, hole[-1]); --hole) {
-      *hole = hole[-1];
-    }
-    *hole = row;
-  }
-}
-
-/// A quicksort that mispredicts little. It gives up on rows whose pivots keep being bad.
-template <class T, class Less>
-void sort_cheap(T* first, T* last, T* scratch, Less& less, int tries) {
-  while (last - first > 12) {
-    if (tries-- == 0) {
-      std::stable_sort(first, last, less);
-      return;
-    }
-    const std::ptrdiff_t quarter = (last - first) / 4;
-    const auto [low, high] = std::minmax(first[quarter], first[3 * quarter], less);
-    const T pivot = std::clamp(first[2 * quarter], low, high, less);
-    T* middle =
-        partition_stably(first, last, scratch, [&](const T& row) { return less(row, pivot); });
-    if (middle == first) {
-      middle =
-          partition_stably(first, last, scratch, [&](const T& row) { return !less(pivot, row); });
-    } else {
-      sort_cheap(first, middle, scratch, less, tries);
-    }
-    first = middle;
-  }
-  sort_few(first, last, less);
-}
 
 template <class T, class Less>
 struct sort_reducer : with_function<Less> {
@@ -71,19 +18,17 @@ struct sort_reducer : with_function<Less> {
   void reduce(pile<T>& rows, const std::stop_token& /*stop*/, pile<T>& out) {
     block<T> all{rows.size()};
     rows.drain([&](T&& each) { all.append([&] { return std::move(each); }); });
-    auto before = less();
-    if constexpr (is_cheap<T> && std::is_copy_assignable_v<T>) {
-      const block<T> scratch{all.size()};
-      sort_cheap(all.begin(), all.end(), scratch.begin(), before, 64);
+    if constexpr (ordered_by_text<T, std::remove_reference_t<Less>>) {
+      sort_by_text(all, [&](T&& each) { out.push_back(std::move(each)); });
     } else {
-      std::stable_sort(all.begin(), all.end(), before);
+      sort_block(all, less());
+      out.append_block(std::move(all));
     }
-    out.append_block(std::move(all));
   }
 };
 
 /// Rows that cut the others into ranges of about equal size. Dear rows are only referred to.
-template <class T, class Less>
+template <class T, class Less, bool ByText>
 class splitters {
 public:
   splitters(const std::vector<T>& rows, std::size_t ranges, Less less) : less_{less} {
@@ -99,44 +44,66 @@ public:
     }
   }
 
-  /// The number of splitters that `row` does not come before.
-  [[nodiscard]] std::size_t range_of(const T& row) const {
-    std::size_t base = 0;
-    for (std::size_t count = cuts_.size() + 1; count > 1; count -= count / 2) {
-      const std::size_t half = count / 2;
-      base += half & (static_cast<std::size_t>(less_(row, cuts_[base + half - 1])) - 1);
+  /// For each row from `first` up to `last`, writes the number of splitters that it does not come
+  /// before. Several searches run in step, so that none waits for its own loads.
+  void classify(const std::vector<T>& rows, std::size_t first, std::size_t last,
+                std::uint8_t* ranges) const {
+    for (; last - first >= 8; first += 8) {
+      classify_some(rows, first, ranges, std::make_index_sequence<8>{});
     }
-    return base;
+    for (; first != last; ++first) {
+      classify_some(rows, first, ranges, std::make_index_sequence<1>{});
+    }
   }
 
 private:
-  std::vector<std::conditional_t<is_cheap<T>, T, std::reference_wrapper<const T>>> cuts_;
+  using plain_cut = std::conditional_t<is_cheap<T>, T, std::reference_wrapper<const T>>;
+  using cut = std::conditional_t<ByText, abbreviated<const T>, plain_cut>;
+
+  template <std::size_t... Lane>
+  void classify_some(const std::vector<T>& rows, std::size_t first, std::uint8_t* ranges,
+                     std::index_sequence<Lane...> /*lanes*/) const {
+    const cut sought[] = {cut(rows[first + Lane])...};
+    std::size_t base[sizeof...(Lane)] = {};
+    for (std::size_t count = cuts_.size() + 1; count > 1; count -= count / 2) {
+      const std::size_t half = count / 2;
+      const stored<cut>* const middle = &cuts_[half - 1];
+      ((base[Lane] += half & (std::size_t{before(sought[Lane], middle[base[Lane]])} - 1)), ...);
+    }
+    ((ranges[first + Lane] = static_cast<std::uint8_t>(base[Lane])), ...);
+  }
+
+  [[nodiscard]] bool before(const cut& a, const cut& b) const {
+    if constexpr (ByText) {
+      return a < b;
+    } else {
+      return less_(a, b);
+    }
+  }
+
+  std::vector<stored<cut>> cuts_;
   Less less_;
 };
 
 /// Deals rows out to ranges. Equal rows share one, and keep their order.
-template <class T, class Less>
+template <bool ByText, class T, class Less>
 partitions<pile<T>> split_into_ranges(passes& call, std::vector<T> rows, Less less) {
   constexpr std::size_t least_rows = 2048;
   const std::size_t ranges = std::clamp<std::size_t>(rows.size() / least_rows, 1, partition_count);
-  const splitters cuts{rows, ranges, less};
+  const splitters<T, Less, ByText> cuts{rows, ranges, less};
   // Each slice fills a block for every range, so they are no more than keep the workers busy.
   const std::size_t slices = std::min(ranges, static_cast<std::size_t>(2 * usable_cpus()));
-  const auto for_each_row = [&](auto visit) {
-    call.spread(slices, [&](std::size_t slice) {
-      const std::size_t end = rows.size() * (slice + 1) / slices;
-      for (std::size_t i = rows.size() * slice / slices; i < end; ++i) {
-        visit(slice, i);
-      }
-    });
-  };
-  std::vector<std::uint16_t> range_of(rows.size());
-  for_each_row([&](std::size_t /*slice*/, std::size_t i) {
-    range_of[i] = static_cast<std::uint16_t>(cuts.range_of(rows[i]));
+  const auto start_of = [&](std::size_t slice) { return rows.size() * slice / slices; };
+  static_assert(partition_bits <= 8);
+  const block<std::uint8_t> range_of{rows.size()};
+  call.spread(slices, [&](std::size_t slice) {
+    cuts.classify(rows, start_of(slice), start_of(slice + 1), range_of.begin());
   });
   std::vector<partitions<pile<T>>> dealt(slices);
-  for_each_row([&](std::size_t slice, std::size_t i) {
-    dealt[slice][range_of[i]].push_back(std::move(rows[i]));
+  call.spread(slices, [&](std::size_t slice) {
+    for (std::size_t i = start_of(slice), end = start_of(slice + 1); i != end; ++i) {
+      dealt[slice][range_of.begin()[i]].push_back(std::move(rows[i]));
+    }
   });
   for (std::size_t slice = 1; slice < slices; ++slice) {
     dealt.front().merge(std::move(dealt[slice]));
@@ -147,7 +114,8 @@ partitions<pile<T>> split_into_ranges(passes& call, std::vector<T> rows, Less le
 template <class Place, class T, class Less>
 std::vector<T> sort_rows(passes& call, const Place& where, std::vector<T> rows, Less& less) {
   sort_reducer<T, held<Place, Less>> reducer{{less}};
-  auto ranges = split_into_ranges(call, std::move(rows), reducer.less()).items();
+  auto ranges =
+      split_into_ranges<ordered_by_text<T, Less>>(call, std::move(rows), reducer.less()).items();
   return reduce_partitions(call, where, std::move(ranges), reducer);
 }
 

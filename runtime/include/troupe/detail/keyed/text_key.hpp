@@ -140,10 +140,10 @@ private:
 template <class K>
 using stored_key = std::conditional_t<std::same_as<K, std::string>, text_key, K>;
 
-/// What a caller may give for a key of type `K`.
+/// What a caller may give for a key or a value of type `K`.
 template <class Arg, class K>
-concept key_argument = std::convertible_to<Arg, K> ||
-                       (std::same_as<K, std::string> && std::convertible_to<Arg, std::string_view>);
+concept stands_for = std::convertible_to<Arg, K> ||
+                     (std::same_as<K, std::string> && std::convertible_to<Arg, std::string_view>);
 
 /// Calls `use` with a probe for `key`: something that hashes and compares like the stored key, and
 /// from which one can be made.
