@@ -20,12 +20,13 @@ TEST_CASE("a host's actor feeds a stream through try_push, and calls map") {
   {
     caf::actor_system_config config;
     caf::actor_system host{config};
-    host.spawn([&in] {
-      for (const int x : map(numbers(100), identity)) {
+    const auto feed = [&in](caf::event_based_actor* /*self*/, int count) {
+      for (const int x : map(numbers(count), identity)) {
         in.try_push(x);
       }
       in.close();
-    });
+    };
+    host.spawn(feed, 100);
   }
   CHECK(read_all(results) == numbers(100));
   CHECK(map(numbers(100), identity) == numbers(100));
