@@ -10,7 +10,7 @@ add_library(troupe_graph OBJECT
 target_include_directories(troupe_graph PUBLIC include src)
 target_link_libraries(troupe_graph PUBLIC CAF::core)
 # CAF's headers take far longer to compile than these files do.
-set_target_properties(troupe_graph PROPERTIES UNITY_BUILD ON)
+set_target_properties(troupe_graph PROPERTIES UNITY_BUILD ${TROUPE_UNITY})
 set_target_properties(troupe_policy troupe_graph PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
 troupe_add_folders()
