@@ -10,3 +10,9 @@ foreach(way IN ITEMS installed fetched)
   set_tests_properties("package: ${way}" PROPERTIES TIMEOUT 600 LABELS package COST 100
     ENVIRONMENT "CXX=${CMAKE_CXX_COMPILER};CMAKE_PREFIX_PATH=${CAF_DIR}")
 endforeach()
+
+# Gives clang-tidy the flags for the user's programs.
+if(TARGET troupe_cluster)
+  add_library(user_programs OBJECT EXCLUDE_FROM_ALL user/squares.cpp user/squares_on_nodes.cpp)
+  target_link_libraries(user_programs PRIVATE troupe::cluster)
+endif()
