@@ -4,7 +4,7 @@
 #include "wordcount/unicode.hpp"
 #include "wordcount/words.hpp"
 
-#include <troupe/chunks.hpp>
+#include <troupe/lines.hpp>
 #include <troupe/map_reduce.hpp>
 
 #include <fmt/core.h>
@@ -24,17 +24,6 @@ constexpr std::int64_t longest_unicode_run = 256 << 20;
                                 piece.line_at(offset), offset, cause)};
 }
 
-std::string_view text_of(const chunk& piece) {
-  const std::string_view text = piece.text();
-  if (piece.offset() != 0) {
-    return text;
-  }
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
-    throw input_error{piece.file() + ": this is UTF-16 (save it as UTF-8)"};
-  }
-  return without_byte_order_mark(text);
-}
-
 void for_each_unicode_word(const chunk& piece, const std::function<void(std::string_view)>& visit) {
   const unicode_words::visitor checked = [&](std::string_view original, std::string_view folded) {
     if (std::ssize(original) > longest_word) {
@@ -42,7 +31,7 @@ void for_each_unicode_word(const chunk& piece, const std::function<void(std::str
     }
     visit(folded);
   };
-  const std::string_view text = text_of(piece);
+  const std::string_view text = plain_text(piece);
   const bool all_valid = is_utf8(text);
   unicode_words words;
   for_each_word(text, [&](std::string_view run) {
@@ -62,7 +51,7 @@ struct emit_words {
     if (unicode) {
       for_each_unicode_word(piece, count);
     } else {
-      for_each_word(text_of(piece), count);
+      for_each_word(plain_text(piece), count);
     }
   }
 

@@ -8,21 +8,10 @@ namespace {
 constexpr std::size_t shares = 1024;
 constexpr std::size_t bytes_in_parts = std::size_t{32} << 20;
 
-std::string_view lines_in(const chunk& piece) {
-  const std::string_view text = piece.text();
-  if (piece.offset() != 0) {
-    return text;
-  }
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
-    throw input_error{piece.file() + ": this is UTF-16 (save it as UTF-8)"};
-  }
-  return text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
-}
-
 /// Steps to the first chunk from `at` on that has lines, and gives them. Empty at the end.
 std::string_view next_lines(chunks::iterator& at) {
   for (; at != std::default_sentinel; ++at) {
-    if (const std::string_view text = lines_in(*at); !text.empty()) {
+    if (const std::string_view text = plain_text(*at); !text.empty()) {
       return text;
     }
   }
@@ -32,7 +21,7 @@ std::string_view next_lines(chunks::iterator& at) {
 } // namespace
 
 std::string_view line_run::text() const {
-  return part.empty() ? lines_in(whole) : part;
+  return part.empty() ? plain_text(whole) : part;
 }
 
 line_runs::iterator::iterator(chunks::iterator first) : chunk_{std::move(first)} {
@@ -96,6 +85,17 @@ line_range::iterator line_range::begin() const {
 }
 
 } // namespace detail
+
+std::string_view plain_text(const chunk& piece) {
+  const std::string_view text = piece.text();
+  if (piece.offset() != 0) {
+    return text;
+  }
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
+    throw input_error{piece.file() + ": this is UTF-16 (save it as UTF-8)"};
+  }
+  return text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+}
 
 lines::lines(const chunks& input)
     : line_range{input}, flow{std::make_shared<detail::source_node<local, line_range>>(

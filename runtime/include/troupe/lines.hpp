@@ -5,6 +5,10 @@
 
 namespace troupe {
 
+/// A chunk's text without the byte order mark that its input may start with. Throws `input_error`
+/// if that says UTF-16.
+[[nodiscard]] std::string_view plain_text(const chunk& piece);
+
 /// The lines of files, pipes or standard input ("-"), as `std::string`s without their LF or CRLF.
 /// A byte order mark is dropped, the last line needs no line end, and a line may have any length.
 /// It is both a flow and an input range. Flows, `map_reduce` and `map_combine` read it in parallel.

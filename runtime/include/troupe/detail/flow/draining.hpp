@@ -58,7 +58,7 @@ auto appending_kernel(segment<Place, Range, Chain>& rows) {
   using result = typename Writer::result;
   using function = per_worker_function<hand_maker<Chain>, append_rows<Writer, item>>;
   using kernel = item_kernel<function, item, yield::many, result, std::vector<stored<result>>&>;
-  return kernel{{{std::move(rows.steps)}, {}}};
+  return kernel{per_worker(hand_maker<Chain>{rows.steps}, append_rows<Writer, item>{})};
 }
 
 /// Rows that no step touches have no reason to visit the nodes.
@@ -77,9 +77,10 @@ std::vector<Row> collect_rows(passes& call, segment<Place, Range, Chain> rows) {
   pass step{call, rows.kind};
   if constexpr (Chain::one_to_one && input_for<Range>::supply == actors::supply::indexed) {
     using item = item_of<Place, Range>;
-    using kernel = map_kernel<per_worker_function<hand_maker<Chain>, return_row<Row, item>>, item>;
+    auto fn = per_worker(hand_maker<Chain>{rows.steps}, return_row<Row, item>{});
     slot_sink<stored<Row>> sink{static_cast<count_t>(std::ranges::size(rows.items))};
-    step.execute(rows.where, rows.take_items(), kernel{{{std::move(rows.steps)}, {}}}, sink);
+    step.execute(rows.where, rows.take_items(), map_kernel<decltype(fn), item>{std::move(fn)},
+                 sink);
     return as_results(sink.take());
   } else {
     pile_sink<Row> sink;
