@@ -85,7 +85,7 @@ public:
     const std::stop_source enough;
     const bool text_travels = place_.is_remote() && !place_.shares_files();
     chunks input{path_,
-                 {.size = text_travels ? mebibyte : 16 * mebibyte,
+                 {.size = text_travels ? mebibyte : 8 * mebibyte,
                   .longest = longest_line,
                   .shared = place_.shares_files(),
                   .until = enough.get_token()}};

@@ -1,4 +1,3 @@
-find_package(hwy REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc)
 troupe_add_app(wordcount SOURCES command.cpp count.cpp print.cpp unicode.cpp words.cpp
-               LIBRARIES hwy::hwy ICU::uc)
+               LIBRARIES highway_headers ICU::uc)

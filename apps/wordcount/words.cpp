@@ -1,5 +1,7 @@
 #include "wordcount/words.hpp"
 
+#include "common/processor.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "wordcount/words.cpp"
 #include <hwy/foreach_target.h>
@@ -67,10 +69,21 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace troupe::app::wordcount {
 
-HWY_EXPORT(scan);
-
 std::size_t find_edges(std::string_view text, std::size_t from, std::uint32_t* edges) {
-  return HWY_DYNAMIC_DISPATCH(scan)(text, from, edges);
+  using scanner = decltype(&HWY_STATIC_DISPATCH(scan));
+  static const scanner best = [] {
+    const std::pair<instruction_set, scanner> all[] = {
+        {instruction_set::avx3, HWY_CHOOSE_AVX3(scan)},
+        {instruction_set::avx2, HWY_CHOOSE_AVX2(scan)},
+        {instruction_set::sse4, HWY_CHOOSE_SSE4(scan)}};
+    for (const auto& [needs, each] : all) {
+      if (each != nullptr && can_run(needs)) {
+        return each;
+      }
+    }
+    return &HWY_STATIC_DISPATCH(scan);
+  }();
+  return best(text, from, edges);
 }
 
 } // namespace troupe::app::wordcount

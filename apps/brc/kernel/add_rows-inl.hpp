@@ -28,6 +28,8 @@ HWY_NOINLINE inline void sort_out(block& in) {
       continue;
     }
     append(hn::And(usual, present), in.rows, kept);
+    hn::StoreU(compress(hn::Load(d32, in.rows.value_end + i), hn::AndNot(usual, present)), d32,
+               in.rest.value_end + moved);
     append(hn::AndNot(usual, present), in.rest, moved);
   }
   in.rows.count = kept;
@@ -58,7 +60,6 @@ HWY_INLINE auto add_value(slot& to, std::int32_t units) {
 template <class Matches>
 HWY_INLINE void add_rows(block& in, const row_list& rows, const std::uint8_t* text,
                          station_table& table, Matches matches) {
-  constexpr std::size_t text_ahead = 8192;
   constexpr std::size_t slots_ahead = 24;
   constexpr std::size_t cached_slots = 512;
   const slot_span slots = table.slots();
@@ -135,7 +136,9 @@ HWY_NOINLINE inline void add_long_rows(block& in, const std::uint8_t* text, stat
     const auto start = rows.start[i];
     const auto size = rows.size[i];
     if (rows.value[i] == unread || static_cast<std::int32_t>(size) <= 0) {
-      in.odd[in.odd_count++] = start;
+      in.wide.start[in.wide.count] = start;
+      in.wide.size[in.wide.count] = size;
+      in.wide.value_end[in.wide.count++] = rows.value_end[i];
       continue;
     }
     rows.start[kept] = start;

@@ -9,6 +9,9 @@ namespace troupe::app::brc {
 /// The text is searched this many bytes at a time.
 inline constexpr std::uint32_t stride = 64;
 
+/// The text is fetched from memory this many bytes before it is needed.
+inline constexpr std::size_t text_ahead = 8192;
+
 /// Stands in `block::value` for a number that was not read.
 inline constexpr std::int32_t unread = std::numeric_limits<std::int32_t>::min();
 
@@ -22,6 +25,7 @@ struct row_list {
   alignas(64) std::uint32_t start[room];
   alignas(64) std::uint32_t size[room];
   alignas(64) std::int32_t value[room];
+  alignas(64) std::uint32_t value_end[room];
   std::size_t count;
 };
 
@@ -36,6 +40,8 @@ struct block {
   alignas(64) std::uint32_t width[row_list::room];
   /// Rows with a long name, or a number that was not read.
   row_list rest;
+  /// Those of them with such a number.
+  row_list wide;
   /// Of the rows that are being added, and of some rows past the last.
   alignas(64) std::uint32_t hash[row_list::room];
   /// A place in each row that is left for the general parser.

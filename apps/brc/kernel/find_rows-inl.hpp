@@ -28,11 +28,12 @@ HWY_INLINE std::uint32_t lowest_bit(std::uint64_t bits) {
 HWY_INLINE std::size_t write_places(std::uint64_t bits, std::uint32_t base, std::uint32_t* to) {
   const auto count = hwy::PopCount(bits);
 #if HWY_TARGET == HWY_AVX3_DL
-  constexpr std::size_t at_once = 16;
+  constexpr std::size_t at_once = 8;
   // The form that zeroes the other lanes waits for its own last result on AMD processors.
   const auto places = _mm512_mask_compress_epi8(lane_numbers(d8).raw, bits, lane_numbers(d8).raw);
-  const hn::Vec128<std::uint8_t> first{_mm512_castsi512_si128(places)};
-  hn::StoreU(hn::Add(hn::PromoteTo(d32, first), hn::Set(d32, base)), d32, to);
+  const hn::Vec128<std::uint8_t, at_once> first{_mm512_castsi512_si128(places)};
+  const hn::FixedTag<std::uint32_t, at_once> wide;
+  hn::StoreU(hn::Add(hn::PromoteTo(wide, first), hn::Set(wide, base)), wide, to);
   if (HWY_LIKELY(count <= at_once)) {
     return count;
   }
@@ -64,6 +65,13 @@ struct cursor {
     const std::uint32_t end = last;
     std::size_t count = 0;
     std::uint32_t at = next;
+    if (const auto skew =
+            static_cast<std::uint32_t>(reinterpret_cast<std::uintptr_t>(bytes + at) % stride);
+        skew != 0) {
+      // From here on, each stride is one cache line.
+      count = write_places(find_bytes(bytes + at, wanted...) << skew >> skew, at + 1, to);
+      at += stride - skew;
+    }
     for (; at <= end && count < enough; at += stride) {
       count += write_places(find_bytes(bytes + at, wanted...), at + 1, to + count);
     }
@@ -90,10 +98,10 @@ HWY_NOINLINE inline void find_pairs(cursor& at, block& into) {
 
 HWY_INLINE void measure_names(block& in) {
   for (std::size_t i = 0; i < in.rows.count; i += hn::Lanes(d32)) {
-    const auto line =
-        hn::Sub(hn::LoadU(d32, in.rows.start + i + 1), hn::Load(d32, in.rows.start + i));
-    const auto after_name = hn::Add(hn::Load(d32, in.width + i), hn::Set(d32, 1));
-    hn::Store(hn::Sub(line, after_name), d32, in.rows.size + i);
+    const auto end = hn::Sub(hn::LoadU(d32, in.rows.start + i + 1), hn::Set(d32, 1));
+    const auto line = hn::Sub(end, hn::Load(d32, in.rows.start + i));
+    hn::Store(hn::Sub(line, hn::Load(d32, in.width + i)), d32, in.rows.size + i);
+    hn::Store(end, d32, in.rows.value_end + i);
   }
 }
 
@@ -132,7 +140,8 @@ public:
         plain = plain && fields == columns && text[edges[0]] != '#' && text[edges[0]] != 0xEF;
         edges[columns] -= text[after - 2] == '\r' ? 1 : 0;
         into.rows.start[rows] = plain ? edges[key] : edges[0];
-        into.rows.size[rows] = edges[key + 1] - edges[key] - 1;
+        into.rows.size[rows] = plain ? edges[key + 1] - edges[key] - 1 : 0;
+        into.rows.value_end[rows] = (plain ? edges[value + 1] : after) - 1;
         into.tail[rows++] = plain ? tail_of(text, edges[value], edges[value + 1] - 1) : 0;
         edges[0] = after;
         std::tie(fields, quoted, plain) = row_state{0, false, true};

@@ -3,6 +3,7 @@
 #include "brc/kernel/kernel.hpp"
 
 #include "brc/kernel/block.hpp"
+#include "common/processor.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -30,6 +31,8 @@
 #include "brc/kernel/read_numbers-inl.hpp"
 
 #include "brc/kernel/add_rows-inl.hpp"
+#include "brc/kernel/wide_rows-inl.hpp"
+
 #include "brc/kernel/scan-inl.hpp"
 
 #endif
@@ -47,31 +50,20 @@ constexpr kernel plain{"plain",
                        [](std::string_view text, const layout&, station_table&,
                           const line_handler& other) { other(text); }};
 
-/// The compiler is asked what the processor has, since Highway's shared library takes longer to
-/// load than a small job takes to run.
 std::vector<kernel> find_kernels() {
   std::vector<kernel> found;
-#if HWY_ARCH_X86
-  [[maybe_unused]] const bool sse4 = __builtin_cpu_supports("sse4.2") &&
-                                     __builtin_cpu_supports("aes") &&
-                                     __builtin_cpu_supports("pclmul");
-  [[maybe_unused]] const bool avx2 = sse4 && __builtin_cpu_supports("avx2") &&
-                                     __builtin_cpu_supports("bmi2") &&
-                                     __builtin_cpu_supports("fma");
-#endif
 #if HWY_TARGETS & HWY_AVX3_DL
-  if (avx2 && __builtin_cpu_supports("avx512vbmi2") && __builtin_cpu_supports("avx512bitalg") &&
-      __builtin_cpu_supports("vpclmulqdq") && __builtin_cpu_supports("gfni")) {
+  if (can_run(instruction_set::avx3_dl)) {
     found.push_back({"avx512", N_AVX3_DL::hash, N_AVX3_DL::scan});
   }
 #endif
 #if HWY_TARGETS & HWY_AVX2
-  if (avx2) {
+  if (can_run(instruction_set::avx2)) {
     found.push_back({"avx2", N_AVX2::hash, N_AVX2::scan});
   }
 #endif
 #if HWY_TARGETS & HWY_SSE4
-  if (sse4) {
+  if (can_run(instruction_set::sse4)) {
     found.push_back({"sse4", N_SSE4::hash, N_SSE4::scan});
   }
 #endif

@@ -27,6 +27,16 @@ struct key {
     return of([bytes](std::size_t at) HWY_ATTR { return hn::LoadU(tag, bytes + at); });
   }
 
+  /// A bit for each byte that `test` marks.
+  template <class Test>
+  HWY_INLINE std::uint32_t bits_where(Test test) const {
+    std::uint64_t bits = 0;
+    for (std::size_t i = 0; i < std::size(parts); ++i) {
+      bits |= bits_of(tag, test(parts[i])) << i * lanes;
+    }
+    return static_cast<std::uint32_t>(bits);
+  }
+
   HWY_INLINE bool equals(const std::uint8_t* bytes) const {
     auto same = hn::Eq(parts[0], hn::LoadU(tag, bytes));
     for (std::size_t i = 1; i < std::size(parts); ++i) {
@@ -62,7 +72,8 @@ HWY_INLINE key short_key(const std::uint8_t* name, std::size_t size) {
   });
 }
 
-HWY_INLINE std::uint32_t short_hash(const std::uint8_t* name) {
+HWY_INLINE std::uint32_t short_hash(const key& whole) {
+  const auto* const name = reinterpret_cast<const std::uint8_t*>(&whole);
   return finish_hash(hn::AESRound(hn::LoadU(half, name), hn::LoadU(half, name + short_size / 2)));
 }
 
@@ -93,7 +104,7 @@ HWY_INLINE void hash_keys(const key* keys, std::size_t count, std::uint32_t* has
 #else
 #pragma GCC unroll 4
   for (std::size_t i = 0; i < count; ++i) {
-    hashes[i] = short_hash(reinterpret_cast<const std::uint8_t*>(keys + i));
+    hashes[i] = short_hash(keys[i]);
   }
 #endif
 }
@@ -134,15 +145,22 @@ HWY_INLINE bool holds_long(const slot& in, const std::uint8_t* name, std::size_t
   return same;
 }
 
+HWY_INLINE bool holds(const slot& in, const std::uint8_t* name, std::size_t size) {
+  return size > short_size ? holds_long(in, name, size)
+                           : short_key(name, size).equals(in.key.data());
+}
+
+HWY_INLINE std::uint32_t any_hash(const std::uint8_t* name, std::size_t size) {
+  return size > short_size ? long_hash(name, size) : short_hash(short_key(name, size));
+}
+
 /// The hash of a name with nothing readable after it.
 inline std::uint32_t hash(std::string_view name) {
-  if (name.size() > short_size) {
-    return long_hash(reinterpret_cast<const std::uint8_t*>(name.data()), name.size());
-  }
   std::array<std::uint8_t, short_size> padded{};
-  std::ranges::copy(name, padded.begin());
-  const key whole = short_key(padded.data(), name.size());
-  return short_hash(reinterpret_cast<const std::uint8_t*>(&whole));
+  std::ranges::copy(name.substr(0, short_size), padded.begin());
+  return any_hash(name.size() > short_size ? reinterpret_cast<const std::uint8_t*>(name.data())
+                                           : padded.data(),
+                  name.size());
 }
 
 } // namespace troupe::app::brc::HWY_NAMESPACE

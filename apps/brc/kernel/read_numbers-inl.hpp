@@ -148,7 +148,7 @@ HWY_INLINE words read_decimal(words tail, punctuation signs) {
 HWY_NOINLINE inline void read_numbers(block& in, punctuation signs) {
   const std::size_t count = in.rows.count;
   std::fill_n(in.tail + count, hn::Lanes(d32), 0);
-  if (read_tenths(in, signs) <= 1) { // The general parser takes one row in less time.
+  if (read_tenths(in, signs) <= 8) { // So few are quicker taken one at a time.
     return;
   }
   for (std::size_t i = 0; i < count; i += hn::Lanes(d32)) {

@@ -13,7 +13,7 @@ inline void scan(std::string_view text, const layout& format, station_table& tab
                  const line_handler& other) {
   // Loads reach a little before and after a row, so the first and last rows are not for vectors.
   constexpr std::size_t margin = stride + short_size;
-  const auto first_end = text.find('\n', 8);
+  const auto first_end = text.find('\n', short_size);
   if (first_end == std::string_view::npos || first_end + margin >= text.size()) {
     other(text);
     return;
@@ -41,9 +41,12 @@ inline void scan(std::string_view text, const layout& format, station_table& tab
       measure_names(work);
     }
     sort_out(work);
-    work.odd_count = 0;
+    work.odd_count = work.wide.count = 0;
     add_short_rows(work, at.text, table);
-    add_long_rows(work, at.text, table);
+    if (work.rest.count > 0) {
+      add_long_rows(work, at.text, table);
+      add_wide_rows(work, at.text, format, pairs, table);
+    }
     for (const auto place : std::span{work.odd, work.odd_count}) {
       other(line_around(text, place));
     }

@@ -115,7 +115,7 @@ void station_table::add(slot& to, nanos value) {
          .exact{}},
         nullptr);
   } else {
-    exact_of(to).add({value, value, value, 1});
+    add_exact(to, value);
   }
 }
 

@@ -30,6 +30,11 @@ public:
 
   void add(slot& to, nanos value);
 
+  /// Does the same without asking whether the value fits the slot.
+  void add_exact(slot& to, nanos value) {
+    (to.exact != 0 ? exact_[to.exact - 1] : exact_of(to)).add({value, value, value, 1});
+  }
+
   /// Call it after adding to `recent`, at least every 30,000 values.
   void spill_if_full(slot& each) {
     if (each.recent >= slot::full) {

@@ -147,7 +147,11 @@ TEST_CASE("every kernel reads each short value as the general parser does") {
       values.push_back(values[i] + c);
     }
   }
-  values.insert(values.end(), {"214748", "214749", "-214748", "9999999", "-9.9999", "1.23456"});
+  values.insert(values.end(),
+                {"214748", "214749", "-214748", "9999999", "-9.9999", "1.23456", "\"1.5\"", "\"1.5",
+                 "\"\"", "\"", " 1.234567", "1.2345.678", "12345678.", "123456789",
+                 "999999999999999.9999999995", "1000000000000000", "0.00000000149", "0.0000000015",
+                 "0.0000000000000000000000000000001"});
   for (std::size_t i = 0; i < values.size(); ++i) {
     text += fmt::format("n{0};1.0\nn{0};{1}\nn{0};-{1}\r\n", i % 500, values[i]);
   }
@@ -156,7 +160,8 @@ TEST_CASE("every kernel reads each short value as the general parser does") {
 
 TEST_CASE("a vector kernel takes the usual rows itself") {
   const auto row = GENERATE(as<std::string>{}, "Oslo;-12.3\n", "Oslo;1.0\r\n", "\"Oslo\"; 12.34\n",
-                            "Oslo;7\n", std::string(200, 'x') + ";1.5\n", "1;Oslo;\"x\";2.5\r\n");
+                            "Oslo;7\n", "Oslo;-52.520008\r\n", "Oslo;\"1.5\"\n",
+                            std::string(200, 'x') + ";1.5\n", "1;Oslo;\"x\";2.5\r\n");
   const bool wide = row.starts_with('1');
   const auto format = wide ? layout{.columns = 4, .key_column = 1, .value_column = 3} : layout{};
   std::string text;
