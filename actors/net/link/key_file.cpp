@@ -18,6 +18,8 @@ namespace fs = std::filesystem;
 namespace {
 
 bool write_new_key(const descriptor& file) {
+  // This may be the first use of OpenSSL, which settles whether it is torn down at exit.
+  OPENSSL_init_crypto(OPENSSL_INIT_NO_ATEXIT, nullptr);
   std::unique_ptr<EVP_PKEY, decltype(&EVP_PKEY_free)> key{
       EVP_PKEY_Q_keygen(nullptr, nullptr, "EC", "P-256"), EVP_PKEY_free};
   std::unique_ptr<X509, decltype(&X509_free)> owner{X509_new(), X509_free};
