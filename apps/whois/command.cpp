@@ -37,6 +37,8 @@ public:
     report rows{settings_.format, settings_.only()};
     const auto words = read_words();
     checklist list{rows, settings_.resume};
+    // Before libcurl starts OpenSSL, which would then be torn down at exit under the nodes' links.
+    place_.visit([](const auto& /*connected*/) {});
     if (!words.empty()) {
       find_servers();
     }
