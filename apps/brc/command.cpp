@@ -15,6 +15,8 @@
 
 #include <fmt/format.h>
 
+#include <filesystem>
+
 namespace troupe::app::brc {
 
 namespace {
@@ -53,6 +55,17 @@ std::array<std::string, 2> parse_columns(const std::string& text) {
   return {std::string{fields[0]}, std::string{fields[1]}};
 }
 
+/// Large chunks cost the fewest mappings and messages, and as many for each worker end together.
+std::int64_t chunk_size(const std::string& path, std::int64_t workers) {
+  std::error_code unknown;
+  const auto size = static_cast<std::int64_t>(std::filesystem::file_size(path, unknown));
+  if (unknown) {
+    return 8 * mebibyte;
+  }
+  const auto rounds = std::max<std::int64_t>(4, size / (workers * longest_line) + 1);
+  return std::max(mebibyte, size / (workers * rounds) + 1);
+}
+
 /// "file:line: cause". `head` is any chunk of the input.
 std::string located(const bad_lines::line& bad, const chunk& head) {
   return fmt::format("{}:{}: {}", head.file(),
@@ -84,11 +97,12 @@ public:
                              .stop = opts.stop};
     const std::stop_source enough;
     const bool text_travels = place_.is_remote() && !place_.shares_files();
-    chunks input{path_,
-                 {.size = text_travels ? mebibyte : 8 * mebibyte,
-                  .longest = longest_line,
-                  .shared = place_.shares_files(),
-                  .until = enough.get_token()}};
+    chunks input{
+        path_,
+        {.size = text_travels ? mebibyte : chunk_size(path_, opts.workers.value_or(usable_cpus())),
+         .longest = longest_line,
+         .shared = place_.shares_files(),
+         .until = enough.get_token()}};
     const add_chunk step{settle(input, opts.stop), skip_bad_, enough};
     input.break_at({step.format.line_end});
     const chunk head = input.head(1, opts.stop);

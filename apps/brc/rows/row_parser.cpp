@@ -145,6 +145,9 @@ std::string row_parser::explain(std::string_view line, const parsed_row& row) co
                        "file or --decimal",
                        value, format_.numbers.mark);
   }
+  if (!format_.picked && parse_number(bare(row.spelling), format_.numbers)) {
+    return fmt::format("{} is not a number; if the value comes first, give --columns 2,1", value);
+  }
   return fmt::format("{} is not a number", value);
 }
 

@@ -74,6 +74,7 @@ TEST_CASE("what is damaged or ambiguous gets its place and cause, and no result"
       {"Riga\n" + rows, {}, ":1:"},
       {"city;temp\nGraz;2x\n" + rows, {}, ":2: \"2x\""},
       {"Graz;warm\n", {}, ":1:"},
+      {"2.0;Riga\n", {}, "--columns 2,1"},
       {"a\rb\r", {"--skip-bad"}, "no line is a row"},
       {"Riga;2.0\rRiga;x\r", {}, ":2:"},
       {rows + ";1.0\n", {}, ":3: the name is missing"},
