@@ -19,7 +19,7 @@ struct libcurl {
     void* address;
   };
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a name.
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name.
 #define TROUPE_CURL_FUNCTION(name)                                                                 \
   decltype(&::curl_##name) name = symbol { "curl_" #name }
   TROUPE_CURL_FUNCTION(easy_cleanup);
@@ -39,6 +39,7 @@ struct libcurl {
   TROUPE_CURL_FUNCTION(multi_wakeup);
   TROUPE_CURL_FUNCTION(slist_append);
 #undef TROUPE_CURL_FUNCTION
+  // NOLINTEND(bugprone-macro-parentheses)
 };
 
 /// Loads and starts libcurl, once. Throws if it is not installed.
