@@ -49,7 +49,7 @@ public:
     return *this;
   }
 
-  void run(std::string_view work) { print_row(work, race(sides_, rounds)); }
+  void run(std::string_view work, int times = rounds) { print_row(work, race(sides_, times)); }
 
 private:
   void agree(int64_t rows) {
@@ -89,7 +89,7 @@ void sum_row(std::string_view work, const std::vector<std::pair<K, int64_t>>& ro
              });
              return merged(sums);
            })
-      .run(work);
+      .run(work, key == keys_below(all_keys) ? 3 : rounds);
 }
 
 void sum_rows() {

@@ -97,8 +97,4 @@ std::string_view plain_text(const chunk& piece) {
   return text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
 }
 
-lines::lines(const chunks& input)
-    : line_range{input}, flow{std::make_shared<detail::source_node<local, line_range>>(
-                             "lines", local{}, line_range{input})} {}
-
 } // namespace troupe

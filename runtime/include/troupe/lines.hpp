@@ -9,20 +9,25 @@ namespace troupe {
 /// if that says UTF-16.
 [[nodiscard]] std::string_view plain_text(const chunk& piece);
 
+/// What `lines` returns: both a flow and an input range.
+template <class Range>
+class line_flow : public Range, public flow<local, detail::source_node<local, Range>> {
+  using source = detail::source_node<local, Range>;
+
+public:
+  explicit line_flow(const chunks& input)
+      : Range{input},
+        flow<local, source>{std::make_shared<source>("lines", local{}, Range{input})} {}
+};
+
 /// The lines of files, pipes or standard input ("-"), as `std::string`s without their LF or CRLF.
 /// A byte order mark is dropped, the last line needs no line end, and a line may have any length.
-/// It is both a flow and an input range. Flows, `map_reduce` and `map_combine` read it in parallel.
-/// Failures throw `input_error`.
-class lines : public detail::line_range,
-              public flow<local, detail::source_node<local, detail::line_range>> {
-public:
-  /// Takes a path or a range of paths, as `chunks` does.
-  template <class Paths = std::vector<std::string>>
-    requires std::constructible_from<chunks, const Paths&, chunk_options>
-  explicit lines(const Paths& paths, const chunk_options& how = {}) : lines{chunks{paths, how}} {}
-
-private:
-  explicit lines(const chunks& input);
-};
+/// Takes a path or a range of paths, as `chunks` does. Flows, `map_reduce` and `map_combine` read
+/// the result in parallel. Failures throw `input_error`.
+template <class Paths = std::vector<std::string>, class Range = detail::line_range>
+  requires std::constructible_from<chunks, const Paths&, chunk_options>
+[[nodiscard]] line_flow<Range> lines(const Paths& paths, const chunk_options& how = {}) {
+  return line_flow<Range>{chunks{paths, how}};
+}
 
 } // namespace troupe

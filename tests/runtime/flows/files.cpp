@@ -28,7 +28,7 @@ TEST_CASE("lines takes files as people save them, as a flow and as a range") {
       {"\xEF\xBB\xBFone\r\ntwo\r\n\r\nth\rree\r", {"one", "two", "", "th\rree"}},
       {"a\n" + huge + "\nb\n", {"a", huge, "b"}}};
   for (const auto& [bytes, expected] : samples) {
-    const lines input(folder.write("in", bytes));
+    const auto input = lines(folder.write("in", bytes));
     CHECK((input.collect() == expected));
     CHECK((read_all(input) == expected));
   }
