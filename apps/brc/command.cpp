@@ -171,9 +171,9 @@ private:
       return;
     }
     if (!skip_bad_ || rows == 0) {
-      throw input_error{
-          located(bad.first.front(), head) +
-          (skip_bad_ ? " (and no line is a row)" : " (--skip-bad leaves such lines out)")};
+      const auto& first = bad.first.front();
+      const char* const hint = first.skippable ? " (--skip-bad leaves such lines out)" : "";
+      throw input_error{located(first, head) + (skip_bad_ ? " (and no line is a row)" : hint)};
     }
     if (job_.is_quiet()) {
       return;

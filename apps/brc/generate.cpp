@@ -155,9 +155,9 @@ public:
                         {seed_, block});
     };
 
+    output out{path_}; // While it waits for the reader of a named pipe, Ctrl-C ends the process.
     auto opts = job_.start();
     opts.window = 4 * opts.workers.value_or(usable_cpus());
-    output out{path_};
     if (out.is_terminal()) {
       opts.on_progress = nullptr;
     }

@@ -12,7 +12,8 @@ namespace {
 class line_reader {
 public:
   line_reader(tally& into, std::string_view text, std::int64_t offset, const layout& format)
-      : into_{into}, text_{text}, offset_{offset}, parser_{format} {}
+      : into_{into}, text_{text}, offset_{offset}, parser_{format}, has_notes_{format.columns > 2} {
+  }
 
   void read(std::string_view lines) {
     while (!lines.empty()) {
@@ -38,8 +39,16 @@ private:
       return;
     }
     ++into_.bad.count;
-    if (const auto offset = offset_ + (line.data() - text_.data()); into_.bad.would_keep(offset)) {
-      into_.bad.keep({.offset = offset, .cause = parser_.explain(line, row)});
+    // If a quoted note goes on in the next lines, those may read as rows and are none.
+    const bool skippable = row.kind != verdict::open_quote || !has_notes_;
+    const auto offset = offset_ + (line.data() - text_.data());
+    if (into_.bad.would_keep(offset) || !skippable) {
+      const bad_lines::line bad{
+          .offset = offset, .cause = parser_.explain(line, row), .skippable = skippable};
+      into_.bad.keep(bad);
+      if (!skippable && (!into_.grave || offset < into_.grave->offset)) {
+        into_.grave = bad;
+      }
     }
   }
 
@@ -47,6 +56,7 @@ private:
   std::string_view text_;
   std::int64_t offset_;
   row_parser parser_;
+  bool has_notes_;
 };
 
 } // namespace
@@ -59,6 +69,7 @@ void bad_lines::keep(line bad) {
 
 void tally::add(std::string_view text, std::int64_t offset, const layout& format) {
   bytes += std::ssize(text);
+  grave.reset();
   const auto skipped = std::clamp(format.data_offset - offset, std::int64_t{0}, std::ssize(text));
   text.remove_prefix(static_cast<std::size_t>(skipped));
   std::string copy;
@@ -88,6 +99,10 @@ void add_chunk::operator()(tally& into, const chunk& piece) const {
     return;
   }
   piece.lend([&](std::string_view text) { into.add(text, piece.offset(), format); });
+  if (skip_bad && into.grave) {
+    throw input_error{piece.file() + ':' + std::to_string(piece.line_at(into.grave->offset)) +
+                      ": " + into.grave->cause};
+  }
   for (auto& each : into.bad.first) {
     if (each.number == 0 && !piece.rereadable()) {
       each.number = piece.line_at(each.offset);

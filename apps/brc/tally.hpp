@@ -4,6 +4,7 @@
 
 #include <troupe/chunk.hpp>
 
+#include <optional>
 #include <stop_token>
 
 namespace troupe::app::brc {
@@ -17,10 +18,11 @@ struct bad_lines {
     /// Known only in an input that cannot be read again.
     std::int64_t number = 0;
     std::string cause;
+    bool skippable = true;
 
     template <class Archive>
     void serialize(Archive& archive) {
-      archive(offset, number, cause);
+      archive(offset, number, cause, skippable);
     }
   };
 
@@ -58,6 +60,8 @@ public:
   station_table stations;
   bad_lines bad;
   std::int64_t bytes = 0;
+  /// A bad line of the last text that must not be skipped, if there was one.
+  std::optional<bad_lines::line> grave;
 
 private:
   const kernel* kernel_;

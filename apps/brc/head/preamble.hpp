@@ -16,6 +16,6 @@ struct preamble {
 };
 
 /// A line that may be a damaged row is no part of the preamble, so that it is reported.
-[[nodiscard]] preamble find_preamble(std::span<const sample_line> lines, const layout& format);
+[[nodiscard]] preamble find_preamble(std::span<const sample_line> all, const layout& format);
 
 } // namespace troupe::app::brc

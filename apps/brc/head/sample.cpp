@@ -36,19 +36,22 @@ bool seems_split(std::string_view line, char delimiter) {
 char likeliest_delimiter(std::span<const sample_line> lines) {
   row_splitter splitter;
   char best = delimiters.front();
-  std::pair<int, std::size_t> best_score; // Lines with a number; failing those, fields.
+  // Lines with a number; then lines at all, a header among them; with no number, fields.
+  std::pair<int, std::size_t> best_score;
   for (const char delimiter : delimiters) {
     int numbered = 0;
+    std::size_t split_lines = 0;
     std::size_t splits = 0;
     for (const auto& line : lines) {
       if (line.text.find(delimiter) != std::string_view::npos &&
           !seems_split(line.text, delimiter) && splitter.split(line.text, delimiter) &&
           splitter.fields().size() > 1) {
         numbered += std::ranges::any_of(splitter.fields(), is_numeric) ? 1 : 0;
+        ++split_lines;
         splits += splitter.fields().size() - 1;
       }
     }
-    if (const std::pair score{numbered, numbered > 0 ? 0 : splits}; score > best_score) {
+    if (const std::pair score{numbered, numbered > 0 ? split_lines : splits}; score > best_score) {
       best_score = score;
       best = delimiter;
     }

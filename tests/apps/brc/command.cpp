@@ -98,6 +98,30 @@ TEST_CASE("what is no file of rows is refused") {
   CHECK_THAT(result.err, contains("endless:2: the line at byte 9 is longer than 16 MiB"));
 }
 
+TEST_CASE("a file that shrinks while it is read is an error") {
+  const temp_folder folder;
+  const auto path = folder.write("rows.txt", "city;temp\n" + repeated("Riga;2.0\n", 10'000));
+  // Lines of zeros take no disk, and far longer to read than the file takes to cut.
+  std::fstream file{path, std::ios::in | std::ios::out | std::ios::binary};
+  for (std::int64_t i = 1; i <= 2000; ++i) {
+    file.seekp(i * 8'000'000).put('\n').flush();
+  }
+  process brc{{"brc", path, "--skip-bad", "-j", "1"}};
+  brc.await_err("header");
+  std::filesystem::resize_file(path, 1000);
+  const auto result = brc.wait();
+  CHECK(result.status == 1);
+  CHECK(result.out.empty());
+  CHECK_THAT(result.err, contains("shrank"));
+}
+
+TEST_CASE("an output file does not take the place of a closed standard error") {
+  const temp_folder folder;
+  run({"-c", R"("$0" gen brc --rows 3 --stats -o "$1" 2>&-)", command_path(), folder.path("rows")},
+      {}, {.program = "sh"});
+  CHECK(std::ranges::count(read_file(folder.path("rows")), '\n') == 3);
+}
+
 TEST_CASE("wrong usage exits with 2") {
   const std::vector<std::string> mistakes[] = {{},
                                                {"brc"},
