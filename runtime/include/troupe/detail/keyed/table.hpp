@@ -1,7 +1,7 @@
 #pragma once
 
-// The one hash table of keyed work. It is always small enough for the cache: rows are partitioned
-// first, and a mapper keeps only its most frequent keys.
+// The one hash table of keyed work. It stays small, for the cache's sake: rows are partitioned
+// first, and a mapper keeps only some of its keys.
 
 #include <troupe/detail/keyed/pile.hpp>
 
@@ -20,7 +20,7 @@ public:
   /// Makes room for the keys of `rows` rows, or of some of them if they are many. It keeps at least
   /// `least_slots` slots, as a collision costs more than an empty slot.
   explicit table(std::size_t rows, std::size_t least_slots = 0) : least_slots_{least_slots} {
-    resize(std::clamp<std::size_t>(rows, 1, 1 << 17));
+    resize(std::clamp<std::size_t>(rows, 1, 1 << 20));
   }
 
   [[nodiscard]] std::size_t size() const noexcept { return rows_.size(); }
