@@ -80,6 +80,9 @@ void tally::add(std::string_view text, std::int64_t offset, const layout& format
     }
     text = copy;
   }
+  if (constexpr std::int64_t long_job = 64 << 20; bytes > long_job) {
+    stations.reserve(4096); // Now a sparser table saves more in collisions than it costs to clear.
+  }
   line_reader general{*this, text, offset + skipped, format};
   kernel_->scan(text, format, stations,
                 [&general](std::string_view lines) { general.read(lines); });
