@@ -72,6 +72,8 @@ void roster::close() {
   closing_.ring();
   std::unique_lock lock{mutex_};
   changed_.wait_for(lock, 2s, [&] { return keepers_ == 0; });
+  lock.unlock();
+  basp_connection::await_closed();
 }
 
 void roster::keep(std::size_t index, source from) {

@@ -11,6 +11,7 @@
 
 #include <condition_variable>
 #include <cstring>
+#include <future>
 
 namespace troupe::actors::net {
 
@@ -211,6 +212,16 @@ void basp_connection::send(packet message) const {
     layer::send_from(from, to,
                      std::string{reinterpret_cast<const char*>(&message.head), sizeof message.head},
                      std::move(message.body));
+  }
+}
+
+void basp_connection::await_closed() {
+  // An actor that waits for its turn is known only to the loop's pipe, where a leak checker cannot
+  // see it. A broker needs one turn to quit, and another for what its end has queued.
+  for (int turn = 0; turn < 2; ++turn) {
+    const auto reached = std::make_shared<std::promise<void>>();
+    network_stage::shared().system.middleman().backend().post([reached] { reached->set_value(); });
+    reached->get_future().wait_for(milliseconds{500});
   }
 }
 

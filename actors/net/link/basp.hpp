@@ -29,6 +29,9 @@ public:
   /// Drops the connection, and with it whatever is unsent.
   void close() const;
 
+  /// Waits, for a second at most, until closed connections are freed. Not on the network's thread.
+  static void await_closed();
+
   /// Polls as `POLLRDHUP` once either side has closed.
   const descriptor& socket() const { return socket_; }
 
