@@ -107,6 +107,21 @@ TEST_CASE("a node reads shared files under its root only, and only a copy that m
             .out == machine::counted);
 }
 
+TEST_CASE("a node reads more shared files than it may have open") {
+  const machine one;
+  for (int file = 0; file < 2000; ++file) {
+    one.folder.write(std::to_string(file) + ".txt", "word\n");
+  }
+  launch shell = one.here();
+  shell.program = "sh";
+  const outcome end =
+      run({"-c", R"(ulimit -n 40; exec "$0" wordcount *.txt --local-nodes 1 -j 1 --shared-files)",
+           command_path()},
+          {}, shell);
+  CHECK(end.err.empty());
+  CHECK(end.out == "word\t2000\n");
+}
+
 TEST_CASE("a node serves two drivers, and neither spins nor drops them when strangers call") {
   const machine one;
   const machine other;

@@ -62,6 +62,13 @@ public:
       next = std::min(first + done, end - 1);
       throw;
     }
+    if constexpr (!std::is_trivially_destructible_v<item>) {
+      // Frees what the items hold, such as an open file, without waiting for the batch to end.
+      for (count_t used = first; used < end; ++used) {
+        [[maybe_unused]] const item dropped =
+            std::move(items_[static_cast<std::size_t>(used - first_)]);
+      }
+    }
     next = end;
   }
 
