@@ -79,7 +79,7 @@ std::filesystem::path make_key(const std::filesystem::path& file) {
   std::filesystem::path where = file.empty() ? net::default_key_file() : file;
   if (!net::make_key_file(where)) {
     throw std::runtime_error{"the cluster key " + where.string() +
-                             " already exists: remove it first to make another"};
+                             " already exists, and stays as it is: copy it to each machine"};
   }
   return where;
 }
