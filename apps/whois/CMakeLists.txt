@@ -9,8 +9,8 @@ find_file(TROUPE_PINYIN_DICTIONARY pinyin_simp.dict.yaml REQUIRED
 
 # The parsers of what registries send. The fuzzer builds on these alone.
 add_library(whois_replies STATIC
-  replies/dates.cpp replies/fields.cpp replies/prose.cpp replies/rdap_reply.cpp
-  replies/rules.cpp replies/whois_reply.cpp unicode.cpp)
+  replies/boilerplate.cpp replies/dates.cpp replies/fields.cpp replies/prose.cpp
+  replies/rdap_reply.cpp replies/rules.cpp replies/whois_reply.cpp unicode.cpp)
 target_link_libraries(whois_replies PUBLIC app_common PkgConfig::re2
                       PRIVATE ICU::uc nlohmann_json::nlohmann_json)
 

@@ -3,9 +3,11 @@
 #include <re2/re2.h>
 #include <re2/set.h>
 
+#include <span>
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace troupe::app::whois {
@@ -39,6 +41,24 @@ public:
 private:
   RE2::Set set_;
 };
+
+/// An abbreviation in a table of patterns, and what it stands for.
+using phrase = std::pair<std::string_view, std::string_view>;
+
+/// One pattern for any of `patterns`, with `phrases` written out.
+inline std::string any_of(std::span<const std::string_view> patterns,
+                          std::span<const phrase> phrases) {
+  std::string all;
+  for (const auto pattern : patterns) {
+    all.append(all.empty() ? "" : "|").append(pattern);
+  }
+  for (const auto& [name, meaning] : phrases) {
+    for (auto at = all.find(name); at != std::string::npos; at = all.find(name, at)) {
+      all.replace(at, name.size(), meaning);
+    }
+  }
+  return all;
+}
 
 /// The patterns of a table.
 template <class Table, class Pattern>

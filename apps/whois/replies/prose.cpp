@@ -1,18 +1,22 @@
 #include "whois/replies/prose.hpp"
 
 #include "common/text.hpp"
+#include "whois/replies/boilerplate.hpp"
+#include "whois/replies/pattern_set.hpp"
 #include "whois/unicode.hpp"
 
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <span>
 
 namespace troupe::app::whois {
 
 namespace {
 
 constexpr std::size_t longest_value = 200;
-constexpr std::size_t shortest_notice = 160;
+constexpr std::size_t shortest_notice = 140;
+constexpr std::size_t narrowest_wrap = 50;
 
 bool is_lower(char c) {
   return c >= 'a' && c <= 'z';
@@ -38,35 +42,59 @@ bool continues(std::string_view previous, std::string_view line) {
       !(is_letter(previous.back()) || previous.back() == ',')) {
     return false;
   }
-  return is_lower(line.front()) || std::ranges::none_of(previous, is_lower);
+  const auto last_word = previous.substr(previous.rfind(' ') + 1);
+  const bool is_open = last_word.ends_with(',') || last_word == "and" || last_word == "the";
+  return is_open || is_lower(line.front()) || std::ranges::none_of(previous, is_lower);
+}
+
+/// Whether the line after `line` is likely to be of the same passage, however it starts.
+bool runs_on(std::string_view line) {
+  const bool is_long = line.size() >= narrowest_wrap;
+  return line.ends_with(',') || line.ends_with(';') ||
+         (line.ends_with(':') && std::ranges::count(line, ' ') > 2) ||
+         (is_long && !line.ends_with('.') && !line.ends_with('!'));
 }
 
 struct statement {
   std::string text;
-  bool stands_alone = true;
+  bool starts_passage = true;
+  bool in_notice = false;
 };
+
+/// A notice is a passage in legal wording, in a long paragraph. A line that merely stands next to
+/// one is not part of it.
+void mark_notices(std::span<statement> paragraph) {
+  std::size_t size = 0;
+  for (const auto& each : paragraph) {
+    size += each.text.size();
+  }
+  for (auto first = paragraph.begin(); size >= shortest_notice && first != paragraph.end();) {
+    const auto last = std::ranges::find_if(first + 1, paragraph.end(), &statement::starts_passage);
+    const bool is_notice = std::ranges::any_of(first, last, has_legal_wording, &statement::text);
+    for (; first != last; ++first) {
+      first->in_notice = is_notice;
+    }
+  }
+}
 
 /// The lines of `text`, with wrapped sentences made whole.
 std::vector<statement> statements_of(std::string_view text) {
   std::vector<statement> statements;
   std::string_view previous;
   std::size_t paragraph = 0;
-  std::size_t paragraph_size = 0;
   for (auto line : lines_of(text)) {
     line = unframed(line);
-    if (continues(previous, line)) {
+    if (line.empty()) {
+      mark_notices(std::span{statements}.subspan(paragraph));
+      paragraph = statements.size();
+    } else if (continues(previous, line)) {
       statements.back().text.append(" ").append(line);
-    } else if (!line.empty()) {
-      statements.push_back({std::string{line}});
+    } else {
+      statements.push_back({std::string{line}, !runs_on(previous) && !is_lower(line.front())});
     }
     previous = line;
-    paragraph_size += line.size();
-    for (; (line.empty() || paragraph_size >= shortest_notice) && paragraph < statements.size();
-         ++paragraph) {
-      statements[paragraph].stands_alone = line.empty();
-    }
-    paragraph_size = line.empty() ? 0 : paragraph_size;
   }
+  mark_notices(std::span{statements}.subspan(paragraph));
   return statements;
 }
 
@@ -99,11 +127,12 @@ std::string for_rules(std::string_view said, const std::vector<std::string>& nam
   return std::string{trimmed(text)};
 }
 
-/// Whether the text stops in the middle of `said`, for all that we can tell.
-bool may_be_cut_off(std::string_view text, std::string_view said) {
-  const bool closed = said.ends_with('.') || said.ends_with('!');
-  return text.ends_with(said) &&
-         ((std::ranges::count(said, ' ') < 2 && !closed) || std::ranges::count(said, '"') % 2 != 0);
+/// Whether the text stops in the middle of `said`, for all that we can tell. `plain` is its form
+/// for the rules.
+bool may_be_cut_off(std::string_view text, std::string_view said, std::string_view plain) {
+  static const RE2 whole{R"((?:[.!@]|\S+ \S+ (?:found|exist|registered)|for registration)$)"};
+  return text.substr(0, text.find_last_not_of(" \t") + 1).ends_with(said) &&
+         (!RE2::PartialMatch(re2_text(plain), whole) || std::ranges::count(said, '"') % 2 != 0);
 }
 
 } // namespace
@@ -144,7 +173,7 @@ bool is_same_domain(std::string_view text, std::string_view domain) {
   return is_ascii(text) ? ascii_lower(text) == domain : to_ascii(text) == domain;
 }
 
-reading read_prose(std::string_view text, std::string_view domain) {
+reading read_prose(std::string_view text, std::string_view domain, setting where) {
   std::vector<std::string> names{std::string{domain}};
   if (domain.find("xn--") != std::string_view::npos) {
     names.push_back(to_unicode(domain));
@@ -152,10 +181,11 @@ reading read_prose(std::string_view text, std::string_view domain) {
   // Some registries of a single TLD leave it out.
   const auto without_tld = "no match for " + std::string{domain.substr(0, domain.rfind('.'))};
   reading strongest;
-  for (const auto& [said, stands_alone] : statements_of(text)) {
+  for (const auto& [said, starts_passage, in_notice] : statements_of(text)) {
     const auto plain = for_rules(said, names);
-    auto says = plain == without_tld ? sign::no_record : sign_of(plain, stands_alone);
-    if (says == sign::no_record && may_be_cut_off(text, said)) {
+    const auto here = in_notice && where != setting::cause ? setting::notice : where;
+    auto says = plain == without_tld ? sign::no_record : sign_of(plain, here);
+    if (says == sign::no_record && may_be_cut_off(text, said, plain)) {
       says = sign::trouble;
     }
     if (says > strongest.says) {

@@ -28,7 +28,9 @@ struct reading {
   std::string statement{};
 };
 
-[[nodiscard]] reading read_prose(std::string_view text, std::string_view domain);
+/// `where` is the setting of the statements that are not in a legal notice.
+[[nodiscard]] reading read_prose(std::string_view text, std::string_view domain,
+                                 setting where = setting::alone);
 
 /// What `read` amounts to in a reply that holds no record.
 [[nodiscard]] answer answer_from(const reading& read);

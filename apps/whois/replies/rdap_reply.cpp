@@ -1,11 +1,13 @@
 #include "whois/replies/rdap_reply.hpp"
 
 #include "common/text.hpp"
+#include "whois/replies/boilerplate.hpp"
 #include "whois/replies/dates.hpp"
 #include "whois/replies/fields.hpp"
 #include "whois/replies/prose.hpp"
 
 #include <nlohmann/json.hpp>
+#include <re2/re2.h>
 
 #include <algorithm>
 #include <span>
@@ -105,13 +107,40 @@ void append_prose(std::string& to, const json& object) {
   }
 }
 
-/// A 404 means "no record" only if it is RDAP's own, and gives no other cause.
+/// Whether `url` is that of a look-up of `domain`, and not of a page that only mentions it.
+bool is_lookup_of(std::string_view url, std::string_view domain) {
+  const auto path = ascii_lower(url.substr(0, url.find_first_of("?#")));
+  const auto lookup = "/domain/" + std::string{domain};
+  return path.ends_with(lookup) || path.ends_with(lookup + "/");
+}
+
+/// All that an error says in its own members, whatever their names, less the status that we know.
+std::string cause_in(const json& error) {
+  static const RE2 frame{
+      "(?i)errorCode|rdapConformance|objectClassName|notices|remarks|links|lang|port43|"
+      "timestamp|path|instance|(?:request|trace|correlation)_?id"};
+  static const RE2 status{R"((?im)^(?:http |error )*404(?:$|[ :-]+)|^error$)"};
+  std::string cause;
+  for (const auto& [key, value] : error.items()) {
+    for (const auto& each : RE2::FullMatch(key, frame) ? std::span<const json>{} : items(value)) {
+      if (each.is_string()) {
+        cause.append(text_of(each)).append("\n\n");
+      } else if (each != 404 && !each.empty()) {
+        cause.append("it has \"").append(key).append("\"\n\n");
+      }
+    }
+  }
+  RE2::GlobalReplace(&cause, status, "");
+  return cause;
+}
+
+/// A 404 means "no record" only if it is RDAP's own, and all that it says is recognised.
 answer read_not_found(const http_reply& reply, const json& body, std::string_view domain) {
   const auto wrong_endpoint = [] {
     return failed(outcome::strange, "HTTP 404 from something that is not an RDAP service");
   };
   if (ascii_lower(reply.content_type).find("html") != std::string::npos ||
-      ascii_lower(reply.url).find(domain) == std::string::npos) {
+      !is_lookup_of(reply.url, domain)) {
     return wrong_endpoint();
   }
   if (trimmed(reply.body).empty()) {
@@ -121,16 +150,19 @@ answer read_not_found(const http_reply& reply, const json& body, std::string_vie
   if (code.is_null() ? !body.contains("rdapConformance") : code != 404 && text_of(code) != "404") {
     return wrong_endpoint();
   }
-  std::string prose;
-  append_prose(prose, body);
+  auto strongest = read_prose(cause_in(body), domain, setting::cause);
   for (const auto* key : {"notices", "remarks"}) {
     for (const auto& notice : items(member(body, key))) {
+      std::string prose{text_of(notice)};
       append_prose(prose, notice);
+      auto read = read_prose(prose, domain);
+      const bool is_standing = heads_standing_notice(text_of(member(notice, "title")));
+      if (read.says > strongest.says && (read.says != sign::stray || !is_standing)) {
+        strongest = std::move(read);
+      }
     }
   }
-  const auto read = read_prose(prose, domain);
-  // The status has said it already, so only a known cause speaks against it.
-  return read.says <= sign::stray ? answered(verdict::available) : answer_from(read);
+  return strongest.says <= sign::no_record ? answered(verdict::available) : answer_from(strongest);
 }
 
 } // namespace

@@ -2,11 +2,11 @@
 
 #include "whois/replies/rules.hpp"
 
+#include "whois/replies/boilerplate.hpp"
 #include "whois/replies/pattern_set.hpp"
 
 #include <algorithm>
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -22,12 +22,13 @@ constexpr std::string_view no_record_clauses[] = {
     R"(SUBJECT?(?:is )?(?:currently )?(?:available|free)(?: for (?:registration|purchase)| to register)?)",
     R"(SUBJECT(?:is )?not available in our (?:whois )?database)",
     (R"((?:there (?:is|are|was|were) )?no (?:matching |such |domain )?(?:match|matches|data|entry|entries|information|(?:record|result|object|domain)s?(?: name)?))"
-     R"((?: (?:was|were|is))?(?: found| available| exists?| matched| matching)?(?: (?:for |about |on |matching |to match )?TARGET)?(?: found)?PLACE?)"),
+     R"((?: (?:was|were|is))?(?: found| available| exists?| matched| matching)?(?: (?:for |about |on |matching |to match |corresponding to )?TARGET)?(?: (?:has been |was )?found)?PLACE?)"),
     R"((?:TARGET returned (?:no|0)|0) (?:object|record|result|matche|entrie)s(?: found)?|unable to find TARGET)",
+    R"(you queried for @ but this server does not have any data for @)",
     R"(nothing found(?: for TARGET)?)",
     R"(SUBJECT?no (?:match|object found|entries found))",
     R"((?:we )?do not have an entry in our database matching TARGET)",
-    R"((?:object|domain)_not_found|2\d\d (?:available|free)|unregistered|no found|not find matchingrecord)",
+    R"((?:(?:object|domain)_)?not_found(?:_domain\w*)?|2\d\d (?:available|free)|unregistered|no found|not find matchingrecord)",
     R"((?:el )?(?:dominio |domínio )?(?:@ )?(?:no existe|no encontrado|no registrado|no se encuentra registrado(?: en nic \pL+)?|não encontrado))",
     R"(nincs tal[aá]lat|(?:domain )?nicht (?:gefunden|registriert)|aucun résultat|domaine non trouvé|домен не найден)",
     R"((?:该|此)?(?:域名)?(?:未被?注册|不存在)|(?:未|没有)找到(?:匹配的?)?记录|.{0,20}등록되어 있지 않습니다)",
@@ -36,13 +37,17 @@ constexpr std::string_view no_record_clauses[] = {
 /// What may stand beside a "no record" in one statement without changing its meaning.
 constexpr std::string_view neutral_clauses[] = {
     R"((?:but )?SUBJECT?|(?:domain |registration |query ?_?)?(?:status|state|result|response|message))",
-    R"((?:whois )?error(?: code)?(?: for @)?|(?:error )?(?:\d{1,2}|[12]\d\d)|sorry|unfortunately)",
+    R"((?:whois )?error(?: code)?(?: for @)?|(?:error )?10[13]|sorry|unfortunately)",
 };
 
-/// Abbreviations for the two tables above.
-constexpr std::pair<std::string_view, std::string_view> phrases[] = {
+/// Made of the clauses above, and yet no answer: a failure says as much, or a value is to follow.
+constexpr std::string_view too_vague =
+    R"((?:^|: )no (?:data|information)(?: (?:is )?available)?\.?$|\b(?:available|free) ?:|^(?:whois )?error\W*$)";
+
+/// Abbreviations for the tables of clauses.
+constexpr phrase phrases[] = {
     {"SUBJECT",
-     R"((?:(?:(?:the|this|that|your) )?(?:(?:requested|queried|specified) )?(?:(?:domain ?name|domain|name|object|data|record|entry|key)(?: you requested)?(?: @)?|@)(?: |$)))"},
+     R"((?:(?:(?:the|this|that|your) )?(?:(?:requested|queried|specified) )?(?:(?:domain ?name|domain|name|object|data|record|entry|key|resource)(?: (?:that )?you (?:have )?(?:requested|are looking for|searched for))?(?: @)?|@)(?: |$)))"},
     {"TARGET",
      R"((?:(?:(?:the|this|that|your) )?(?:selected |requested )?(?:query|(?:search|request)(?: criteria)?|sources?|domain ?name|domain|name|object)(?: @)?|@))"},
     {"PLACE",
@@ -115,33 +120,14 @@ constexpr std::string_view legal =
     R"(\b(?:rights?|copyright|purposes?|liable|warrant\w+|guarantee\w*|consent|permission of|advertising|solicitations?|unsolicited|repackaging|disseminat\w+|reproduc\w+|distribution|expressly|strictly|prosecut\w+|accuracy|abuse|policy|law|otherwise|use of)\b)"
     R"(|©|\b(?:prejudice|statutory|constitutes?|in compliance with)\b|^\(?[a-z]\) |(?:prohibited|forbidden) to\b)";
 
-/// Marks a line that belongs in any reply: a banner, a heading, a date, an address or a field.
-constexpr std::string_view banner =
-    R"(whois|rdap|regist|dom[aeií]|\bnic\b|\bdata|informa|\bserver|copyright|©|\(c\)|\brights\b|\blegal|notice|disclaimer|)"
-    R"(\bterms\b|conditions|\bagree|purposes|subject to|you may (?:not|never|only)|welcome|hello|thank|version|\bhelp|logged|please note|###|)"
-    R"(http|www\.|@|\b(?:19|20)\d\d\b|from [\d.:a-f]{7,}$|^[^ ]+(?: [^ ]+){0,2} ?:|[:,;]$|^\(?[a-z]\) |^\S*(?: \.\w+)?$|^\PL*$)";
-
 constexpr std::size_t longest_message = 160;
-
-/// One pattern for any of `clauses`, with `phrases` written out.
-std::string any_of(std::span<const std::string_view> clauses) {
-  std::string pattern;
-  for (const auto clause : clauses) {
-    pattern.append(pattern.empty() ? "" : "|").append(clause);
-  }
-  for (const auto& [name, phrase] : phrases) {
-    for (auto at = pattern.find(name); at != std::string::npos; at = pattern.find(name, at)) {
-      pattern.replace(at, name.size(), phrase);
-    }
-  }
-  return pattern;
-}
 
 /// The sign of a statement that is made of known clauses alone.
 std::optional<sign> sign_of_clauses(std::string_view statement) {
-  static const RE2 no_record{any_of(no_record_clauses)};
-  static const RE2 neutral{any_of(neutral_clauses)};
+  static const RE2 no_record{any_of(no_record_clauses, phrases)};
+  static const RE2 neutral{any_of(neutral_clauses, phrases)};
   static const RE2 next_clause{R"( ?(.*?) ?(?:\(s\)|[:,;!()/]| - |\.+(?: |$)|$))"};
+  static const RE2 is_vague{re2_text(too_vague)};
   auto found = sign::none;
   auto rest = re2_text(statement);
   for (re2::StringPiece clause; !rest.empty() && RE2::Consume(&rest, next_clause, &clause);) {
@@ -151,22 +137,22 @@ std::optional<sign> sign_of_clauses(std::string_view statement) {
       return std::nullopt;
     }
   }
-  return rest.empty() ? std::optional{found} : std::nullopt;
+  const bool known = rest.empty() && !RE2::PartialMatch(re2_text(statement), is_vague);
+  return known ? std::optional{found} : std::nullopt;
 }
 
 } // namespace
 
-sign sign_of(std::string_view statement, bool stands_alone) {
+sign sign_of(std::string_view statement, setting where) {
   static const pattern_set all{column(rules, &rule::pattern), RE2::UNANCHORED};
   static const RE2 supposition{"(?:^|[.,;!] )[^.,;!]*(?:" + std::string{conditional} + ").*"};
   static const RE2 is_legal{re2_text(legal)};
-  static const RE2 is_banner{re2_text(banner)};
   const bool brief = statement.size() <= longest_message;
   if (const auto plain = brief ? sign_of_clauses(statement) : std::nullopt) {
     return *plain;
   }
   auto strongest = sign::none;
-  if (stands_alone && !RE2::PartialMatch(re2_text(statement), is_banner)) {
+  if (where == setting::cause || !is_boilerplate(statement, where == setting::notice)) {
     strongest = sign::stray;
   }
   const auto matched = all.matches(statement);

@@ -14,8 +14,17 @@ enum class sign : std::uint8_t { none, no_record, stray, trouble, invalid, reser
 /// Stands for the name that was asked about, so that a name such as `reserved.com` says nothing.
 inline constexpr char the_name = '@';
 
+/// Where a statement stands, which settles what passes without being `stray`.
+enum class setting : std::uint8_t {
+  /// In an error's own words: only "no record" and the query's echo.
+  cause,
+  /// By itself in a reply: known boilerplate too.
+  alone,
+  /// In a long legal notice: all but a report on this name or this query.
+  notice,
+};
+
 /// `statement` is in lower case, with single spaces and `the_name` for the domain.
-/// It `stands_alone` if its paragraph is too short for a legal notice.
-[[nodiscard]] sign sign_of(std::string_view statement, bool stands_alone);
+[[nodiscard]] sign sign_of(std::string_view statement, setting where);
 
 } // namespace troupe::app::whois

@@ -105,6 +105,56 @@ TEST_CASE("a message beside a no record puts it in doubt, and a legal notice doe
                           "copy, store or sell it without our written consent.\n"});
 }
 
+TEST_CASE("only known boilerplate may stand beside a no record") {
+  const std::string no_match = "No match for \"EXAMPLE.COM\".\n";
+  const std::string terms =
+      "TERMS OF USE: What this service returns is given as it is, and for lawful\n"
+      "purposes alone. Nobody may copy, store or sell it without our written\n"
+      "consent, which we may take back whenever we like.\n";
+  const auto beside = [&](const std::string& line) {
+    return std::vector{no_match + line + "\n", line + "\n\n" + no_match,
+                       no_match + line + "\n" + terms, no_match + terms + line + "\n"};
+  };
+  for (const auto* message :
+       {"This WHOIS server does not serve .com domains.",
+        "WHOIS queries from your network are restricted.",
+        "Warning: daily cap hit, results withheld", "% WHOIS database is being reloaded",
+        "Your IP address has been greylisted by the registry.",
+        "This domain is held for a trademark holder.",
+        "This domain is in the grace period after deletion.",
+        "The registration of this domain name is not allowed.", "Domain example.com is registered.",
+        "Registry data feed interrupted since 2026-01-02.", "Note: zone transfer in progress",
+        "Sunrise applications only, see https://nic.example/sunrise.", "Greylisted",
+        "Claimed by the registry", "Welcome to the WHOIS server. Lookups resume at noon.",
+        "Die Domain ist gesperrt.", "Name Server:", "Available: 0", "Error"}) {
+    for (const auto& reply : beside(message)) {
+      INFO(reply);
+      CHECK(read_whois_reply(reply, "example.com").found.status != verdict::available);
+    }
+  }
+  for (const auto* line :
+       {"% This is the Example WHOIS server.",
+        ">>> Last update of WHOIS database: 2026-01-02T03:04:05Z <<<",
+        "Last updated on 2026-01-02T03:04:05Z", "% Timestamp: Fri Jan 02 03:04:05 2026",
+        "% (c) 2026 Example Registry", "Query: example.com",
+        "% https://nic.example/terms (in English)", "% Example Whois Service. Terms of use:",
+        "For more information, please visit https://nic.example."}) {
+    for (const auto& reply : beside(line)) {
+      INFO(reply);
+      CHECK(label(read_whois_reply(reply, "example.com")) == "available");
+    }
+  }
+}
+
+TEST_CASE("a no record that is cut off, vague or a field's value is no verdict") {
+  check_all("unknown",
+            {"No match for domain", "No match for the domain ", "The domain is free", "Available",
+             "No match.\nWar", "Domain: example.com\nAvailable: 0\n", "Available:\n",
+             "Domain example.com is registered.\nWHOIS data:\nNot found\n",
+             "Domain Name: example.com\nName Server:\n  Not found\n", "Error 12: no data\n",
+             "No information available\n"});
+}
+
 TEST_CASE("names that are kept back are not available") {
   check_all("reserved",
             {"This name is reserved by the registry.\nNo match.\n", "Status: RESERVED\n",
@@ -161,6 +211,47 @@ TEST_CASE("only RDAP's own 404 means no record") {
   CHECK(rdap(200, R"({"errorCode":404})") == "unknown");
   CHECK(rdap(200, R"({"objectClassName":"domain","entities":7,"events":[[]]})") == "registered");
   CHECK(rdap(200, std::string(100'000, '[')) == "unknown");
+}
+
+TEST_CASE("all that an RDAP 404 says must be recognised") {
+  const auto with = [](const std::string& members) {
+    return rdap(404, R"({"errorCode":404,)" + members + "}");
+  };
+  for (const std::string cause :
+       {"Unknown TLD", "This server does not serve this TLD", "Query cap hit", "Path not found",
+        "No RDAP service is available for this resource", "No route for GET /domain/example.com",
+        "Domain is registered but its data is withheld", "Name is not allowed", "reserved",
+        "other.com not found"}) {
+    for (const std::string key : {"title", "description", "detail", "status", "reason"}) {
+      CAPTURE(key, cause);
+      CHECK(with('"' + key + "\":\"" + cause + '"') != "available");
+      CHECK(with('"' + key + R"(":["Not found",")" + cause + "\"]") != "available");
+    }
+    CHECK(with(R"("remarks":[{"description":[")" + cause + "\"]}]") != "available");
+  }
+  CHECK(with(R"("error":{"cause":"unknown zone"})") == "unknown");
+  for (
+      const auto* members :
+      {R"("title":"","description":[])", R"("title":"404 Not Found","status":404,"lang":"en")",
+       R"("title":"Object not found","description":["example.com not found"])",
+       R"("title":"NOT_FOUND","description":["No domain corresponding to example.com has been found"])",
+       R"("title":"Error 404","description":"The requested domain does not exist.")",
+       R"("notices":[{"title":"Terms of Service","description":["Be kind to this service."]}])"}) {
+    INFO(members);
+    CHECK(with(members) == "available");
+  }
+}
+
+TEST_CASE("a 404 counts only where it ends a look-up of the domain") {
+  const auto from = [](const char* url) {
+    return label(read_rdap_reply({.status = 404, .url = url}, "example.com"));
+  };
+  CHECK(from("https://b.example/v2/domain/EXAMPLE.COM?lang=en") == "available");
+  for (const auto* url :
+       {"https://a.example/login?next=/domain/example.com", "https://example.com/",
+        "https://a.example/domain/example.com.au", "https://a.example/blocked/example.com"}) {
+    CHECK(from(url) == "unknown");
+  }
 }
 
 TEST_CASE("the root names a WHOIS server, none, or no TLD") {
