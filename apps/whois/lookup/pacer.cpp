@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 namespace troupe::app::whois {
 
@@ -18,6 +19,8 @@ constexpr seconds longest_delay{4};
 /// No host is given up before it has failed this often in a row.
 constexpr int least_strikes = 5;
 constexpr seconds longest_wait{900};
+
+constexpr std::uint64_t first_control_id = std::uint64_t{1} << 63;
 
 rate_range range_for(const endpoint& where, std::optional<double> asked_for) {
   if (asked_for) {
@@ -37,6 +40,25 @@ std::optional<instant> pacer::host::due() const {
   }
   return retries.empty() ? std::nullopt
                          : std::optional{std::max(speed.due(), retries.begin()->first)};
+}
+
+pacer::ticket pacer::host::take_next(instant now) {
+  // Retries and untried names take turns, so that neither stall the others. They go in pairs, or a
+  // host that refuses every other query would always refuse the same kind.
+  const bool retries_turn = released++ % 4 < 2 || untried.empty();
+  if (retries_turn && !retries.empty() && retries.begin()->first <= now) {
+    return std::move(retries.extract(retries.begin()).mapped());
+  }
+  // Odd names stand together in a sorted list, where they would look like a failing host. So from
+  // the first failure on, names are drawn evenly from the whole queue.
+  if (has_failed) {
+    const double share = std::fmod(static_cast<double>(++drawn) * std::numbers::phi, 1.0);
+    const auto position = static_cast<std::size_t>(share * static_cast<double>(untried.size()));
+    std::swap(untried.front(), untried[position]);
+  }
+  auto next = std::move(untried.front());
+  untried.pop_front();
+  return next;
 }
 
 bool pacer::host::is_hopeless(const answer& failure, instant now) const {
@@ -94,13 +116,11 @@ std::optional<query> pacer::release(instant now) {
   if (to == nullptr) {
     return std::nullopt;
   }
-  // Retries and untried names take turns, so that neither stall the others. They go in pairs, or a
-  // host that refuses every other query would always refuse the same kind.
-  const bool retry = !to->retries.empty() && to->retries.begin()->first <= now &&
-                     (to->released % 4 < 2 || to->untried.empty());
-  ++to->released;
-  auto next = std::move(retry ? to->retries.begin()->second : to->untried.front());
-  retry ? void(to->retries.erase(to->retries.begin())) : to->untried.pop_front();
+  const bool is_control = std::exchange(to->wants_control, false) && to->control;
+  auto next = is_control ? ticket{*to->control} : to->take_next(now);
+  if (is_control) {
+    next.asked.id = first_control_id + controls_sent_++;
+  }
   next.sent_at = now;
   to->speed.sent(now);
   ++to->under_way;
@@ -124,23 +144,29 @@ void pacer::take(answer result, instant now) {
   auto [from, tried] = std::move(under_way_.at(result.id));
   under_way_.erase(result.id);
   --from->under_way;
+  const bool is_control = result.id >= first_control_id;
   if (result.ended == outcome::answered) {
     from->speed.answered(tried.sent_at, now);
+    from->control = tried.asked;
   } else if (result.ended != outcome::forbidden) {
     if (result.ended == outcome::unreachable) {
       result.found.reason = "cannot reach " + from->name + ": " + result.found.reason;
     }
     count_failure(*from, tried, result, now);
     const bool strange = result.ended == outcome::strange;
+    from->has_failed = true;
+    from->wants_control = strange && !is_control && from->speed.is_refusing();
     tried.own_failures += strange || !from->speed.is_refusing() ? 1 : 0;
-    if (!from->last_word &&
+    if (!from->last_word && !is_control &&
         tried.own_failures < (strange ? most_strange_tries : most_refused_tries)) {
       const auto delay = std::min(first_delay * std::exp2(tried.tries++), longest_delay);
       from->retries.emplace(now + delay, std::move(tried));
       return;
     }
   }
-  concluded_.push_back({std::move(tried.asked), std::move(result)});
+  if (!is_control) {
+    concluded_.push_back({std::move(tried.asked), std::move(result)});
+  }
 }
 
 void pacer::count_failure(host& from, const ticket& tried, const answer& failure, instant now) {
@@ -150,6 +176,11 @@ void pacer::count_failure(host& from, const ticket& tried, const answer& failure
   const auto due = from.speed.due();
   // While other names get quick answers, one that is refused again may be the cause itself.
   const bool again = tried.tries > 0;
+  if (again && failure.ended == outcome::strange && from.speed.has_answered() &&
+      from.speed.strikes() == 0 && !from.untried.empty()) {
+    // The names not yet tried will show whether it is the host.
+    return;
+  }
   if (failure.ended == outcome::strange ||
       (again && failure.retry_after == 0 && !from.untried.empty() && from.speed.rate() > 1)) {
     from.speed.strange(tried.sent_at, now);

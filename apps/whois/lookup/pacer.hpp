@@ -33,7 +33,8 @@ class pacer {
 public:
   pacer(pacing settings, notifier note) : settings_{settings}, note_{std::move(note)} {}
 
-  /// No two queries that the pacer holds at once may have the same id.
+  /// No two queries that the pacer holds at once may have the same id. Ids from 2^63 up are the
+  /// pacer's own.
   void add(query asked);
 
   /// A query to send now.
@@ -64,12 +65,18 @@ private:
     /// By the time from which they may go.
     std::multimap<instant, ticket> retries{};
     std::uint64_t released = 0;
+    std::uint64_t drawn = 0;
     std::int64_t under_way = 0;
     bool slowed = false;
+    bool has_failed = false;
+    /// The latest query that got an answer. Asked again, it tells odd names from a failing host.
+    std::optional<query> control{};
+    bool wants_control = false;
     /// Set once the host is given up. All its queries end with this.
     std::optional<answer> last_word{};
 
     [[nodiscard]] std::optional<instant> due() const;
+    [[nodiscard]] ticket take_next(instant now);
     [[nodiscard]] bool is_hopeless(const answer& failure, instant now) const;
   };
 
@@ -85,6 +92,7 @@ private:
   std::map<std::pair<protocol, std::string>, host*> addresses_;
   std::unordered_map<std::uint64_t, std::pair<host*, ticket>> under_way_;
   std::vector<concluded> concluded_;
+  std::uint64_t controls_sent_ = 0;
 };
 
 } // namespace troupe::app::whois

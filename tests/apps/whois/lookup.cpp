@@ -8,6 +8,7 @@
 #include <arpa/inet.h>
 
 #include <algorithm>
+#include <set>
 
 using namespace troupe::app::whois;
 
@@ -24,7 +25,8 @@ struct simulation {
 
   void add(int count, const std::string& address = "a.example") {
     while (count-- > 0) {
-      queue.add({added++, "name", {protocol::whois, address}});
+      queue.add({added, std::to_string(added), {protocol::whois, address}});
+      ++added;
     }
   }
 
@@ -196,6 +198,32 @@ TEST_CASE("bad names among good ones cost only themselves") {
   });
   CHECK(job.answers() == 975);
   CHECK(1000 / job.now > rate_range{}.first);
+}
+
+TEST_CASE("a run of odd names does not make a healthy host be given up") {
+  const auto [first, odd] = GENERATE(std::pair{0U, 12U}, std::pair{20U, 20U}, std::pair{0U, 150U},
+                                     std::pair{10U, 280U}, std::pair{200U, 100U});
+  simulation job{{.rate = GENERATE(std::optional<double>{}, std::optional{0.0})}};
+  job.add(300);
+  std::set<std::string> asked_about;
+  job.run([&, first = first, odd = odd](const query& asked, double) {
+    asked_about.insert(asked.name);
+    return std::stoul(asked.name) - first < odd ? failed(outcome::strange, "odd") : free_name;
+  });
+  CAPTURE(first, odd, job.now);
+  CHECK(asked_about.size() == 300);
+  CHECK(job.answers() == 300 - odd);
+  CHECK((odd > 20 || job.now < 30));
+}
+
+TEST_CASE("a host that turns strange for good is given up") {
+  simulation job;
+  job.add(1000);
+  job.run([](const query&, double now) {
+    return now < 2 ? free_name : failed(outcome::strange, "no");
+  });
+  CHECK(job.now < 90);
+  CHECK(std::ssize(job.sent["a.example"]) - job.answers() < 50);
 }
 
 TEST_CASE("names that fail once are all answered") {
