@@ -41,6 +41,7 @@ public:
     place_.visit([](const auto& /*connected*/) {});
     if (!words.empty()) {
       find_servers();
+      note_unknown(tlds);
     }
     for (const auto& word : words) {
       for (const auto& [domain, fault] : domains_for(word, tlds, settings_.servers.rdap_servers)) {
@@ -84,6 +85,15 @@ private:
                          on_interrupt(), notes());
     } else if (!source.empty() || settings_.servers.asks_registrars) {
       job_.note("--bootstrap and --registrar are not used with --rdap-server or --whois-server");
+    }
+  }
+
+  /// With --only, the rows of a mistyped TLD are not seen.
+  void note_unknown(const std::vector<std::string>& tlds) const {
+    for (const auto& tld : tlds) {
+      if (!domains_for("example", {tld}, settings_.servers.rdap_servers).front().fault.empty()) {
+        job_.note("--tld: no registry takes names under ." + tld + ", so those are all invalid");
+      }
     }
   }
 

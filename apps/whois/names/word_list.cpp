@@ -48,6 +48,13 @@ std::string text_in(std::string_view bytes, const list_format& format) {
   if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("\xd0\xcf\x11\xe0")) {
     throw std::runtime_error{format.name + " is a workbook, not text: save it as CSV"};
   }
+  static const RE2 either_order{"(?i)utf[-_]?16"};
+  if (RE2::FullMatch(format.encoding, either_order) && !bytes.empty() &&
+      !bytes.starts_with("\xff\xfe") && !bytes.starts_with("\xfe\xff")) {
+    throw std::runtime_error{format.name +
+                             " has no byte order mark: say which UTF-16 it is, with " +
+                             "--encoding UTF-16LE (usual on Windows) or --encoding UTF-16BE"};
+  }
   auto read = decode(bytes, format.encoding);
   if (!read) {
     throw usage_error{"--encoding: there is no encoding named " + quoted_excerpt(format.encoding)};
@@ -61,9 +68,15 @@ std::string text_in(std::string_view bytes, const list_format& format) {
   return std::string{without_byte_order_mark(read->text)};
 }
 
-bool is_blank_or_comment(std::string_view text) {
+/// Where --column picks a later column, a first cell such as "#" or "#12" starts no comment.
+bool is_blank_or_comment(std::string_view text, const list_format& format) {
+  static const RE2 first_cell{R"((?:#|＃)(?:[^ #]| *\d* *[\t;,|]))"};
   text = without_spaces_around(text);
-  return text.empty() || text.starts_with('#') || text.starts_with("＃");
+  if (!text.starts_with('#') && !text.starts_with("＃")) {
+    return text.empty();
+  }
+  re2::StringPiece rest{text.data(), text.size()};
+  return format.column.empty() || format.column == "1" || !RE2::Consume(&rest, first_cell);
 }
 
 /// A cell without its spaces, or a comment at its end.
@@ -75,10 +88,10 @@ std::string plain_cell(std::string_view cell) {
 }
 
 /// The separator that is on the first line or on half of them. A plain list has none.
-std::optional<char> separator_of(const std::vector<line>& lines) {
+std::optional<char> separator_of(const std::vector<line>& lines, const list_format& format) {
   std::vector<std::string> texts;
   for (const auto& each : lines) {
-    if (!is_blank_or_comment(each.text) && texts.size() < 1000) {
+    if (!is_blank_or_comment(each.text, format) && texts.size() < 1000) {
       texts.push_back(plain_cell(each.text));
     }
   }
@@ -111,14 +124,14 @@ std::vector<row> rows_in(std::string_view text, const list_format& format) {
     separator = lines.front().text.back();
     lines.erase(lines.begin());
   } else {
-    separator = separator_of(lines);
+    separator = separator_of(lines, format);
   }
 
   std::vector<row> rows;
   row_splitter splitter;
   for (auto next = lines.begin(); next != lines.end();) {
     const auto [number, first] = *next++;
-    if (is_blank_or_comment(first)) {
+    if (is_blank_or_comment(first, format)) {
       continue;
     }
     std::string whole{first};
@@ -134,7 +147,8 @@ std::vector<row> rows_in(std::string_view text, const list_format& format) {
       read.cells.push_back(plain_cell(cell));
     }
     if (std::ranges::count(read.cells, "") < std::ssize(read.cells) &&
-        !read.cells.front().starts_with('#')) {
+        (!read.cells.front().starts_with('#') ||
+         (!format.column.empty() && !read.is_single_cell()))) {
       rows.push_back(std::move(read));
     }
   }
@@ -228,7 +242,8 @@ word_list read_word_list(std::string_view bytes, const list_format& format) {
                          ", with no header (--column NAME picks a column by its header)");
   }
   for (auto i = first_row; i < rows.size(); ++i) {
-    if (const auto entry = rows[i].at(column); !entry.empty()) {
+    if (const auto entry = rows[i].at(column);
+        !entry.empty() && (column > 0 || !entry.starts_with('#'))) {
       list.entries.emplace_back(entry);
     }
   }

@@ -101,11 +101,26 @@ TEST_CASE("a column is picked by number or name") {
   CHECK_THROWS_WITH(entries("1,one\n", "3"), test::contains("--column 3"));
 }
 
+TEST_CASE("a row that starts with # is read when another column is wanted") {
+  for (const auto* bytes :
+       {"id,domain\n#1,a.com\n2,b.com\n", "#,domain\n1,a.com\n2,b.com\n",
+        "#\tdomain\n# 1\ta.com\n#2\tb.com\n", "#id;domain\n\"#1\";a.com\n#N/A;b.com\n",
+        "# ideas, old and new\n#todo\nid,domain\n1,a.com\n# more, later\n"
+        "2,b.com\n"}) {
+    INFO(bytes);
+    CHECK(entries(bytes, "domain") == strings{"a.com", "b.com"});
+    CHECK(entries(bytes, "2") == strings{"a.com", "b.com"});
+  }
+  CHECK(entries("domain,id\n#a.com,1\nb.com,2\n", "domain") == strings{"b.com"});
+}
+
 TEST_CASE("other encodings need their name, and workbooks are refused") {
   const auto gbk = "one\n\xD0\xA1\xC3\xD7\n"sv;
   const auto utf16 = "\xFF\xFE\x0F\x5C\x73\x7C\n\0"sv;
   CHECK(entries(gbk, "", "GBK") == strings{"one", "小米"});
   CHECK(entries(utf16, "", "UTF-16") == strings{"小米"});
+  CHECK(entries(utf16.substr(2), "", "UTF-16LE") == strings{"小米"});
+  CHECK_THROWS_WITH(entries(utf16.substr(2), "", "utf-16"), test::contains("UTF-16LE"));
   CHECK_THROWS_WITH(entries(gbk), test::contains("list:2: ") && test::contains("--encoding"));
   CHECK_THROWS_WITH(entries(utf16), test::contains("list:1: ") && test::contains("--encoding"));
   CHECK_THROWS_WITH(entries(gbk, "", "nonsense"), test::contains("no encoding named"));
