@@ -16,27 +16,28 @@ piece* stream_reader::next() {
   if (!running_) {
     return nullptr;
   }
+  acknowledge();
   if (given_ > 0) {
-    const std::unique_ptr<piece> read = std::move(taken_[given_ - 1]);
-    owed_ += read->end - read->begin;
+    taken_[given_ - 1] = nullptr;
   }
   if (given_ == taken_.size()) {
-    give_credit();
     taken_.clear();
     given_ = 0;
     results_.take(taken_);
-  } else if (given_ == taken_.size() / 2) {
-    give_credit(); // Workers go on while the reader has the second half.
   }
   if (taken_.empty() || running_->called_off()) {
     throw_if_stopped(finish());
     return nullptr;
   }
-  return taken_[given_++].get();
+  piece* const given = taken_[given_++].get();
+  in_hand_ = given->end - given->begin;
+  return given;
 }
 
-void stream_reader::give_credit() {
-  if (owed_ > 0) {
+void stream_reader::acknowledge() {
+  owed_ += std::exchange(in_hand_, 0);
+  // Half-way too, so that workers go on while the reader has the second half.
+  if (owed_ > 0 && (given_ == taken_.size() || given_ == taken_.size() / 2)) {
     running_->deliver(std::exchange(owed_, 0));
   }
 }

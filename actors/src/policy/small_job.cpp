@@ -1,6 +1,8 @@
 #include "policy/small_job.hpp"
 
 #include <algorithm>
+#include <ctime>
+#include <utility>
 
 namespace troupe::actors {
 namespace {
@@ -9,6 +11,8 @@ namespace {
 constexpr float small_nanoseconds = 50'000;
 /// A job that has taken this long was not small after all.
 constexpr duration patience = std::chrono::microseconds{100};
+constexpr float strip_nanoseconds = 150;
+constexpr int strips_a_reading = 32;
 
 bool looks_small(const job_shape& shape, const settings& how) {
   if (!how.may_stay || shape.known_cost == nullptr ||
@@ -20,7 +24,26 @@ bool looks_small(const job_shape& shape, const settings& how) {
   return total <= 1 || (cost > 0 && cost * static_cast<float>(total) < small_nanoseconds);
 }
 
-/// Runs a job on this thread, stretch by stretch, with a look at the clock after each.
+/// Changes every few milliseconds, and costs a fraction of the true clock.
+long coarse_tick() noexcept {
+  timespec now{};
+  clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
+  return now.tv_nsec;
+}
+
+/// A strip is all that runs unwatched, so it is as short as the looks between strips allow.
+count_t strip_size(const job_shape& shape, const settings& how) {
+  const count_t total = shape.total.value_or(0);
+  const float cost = std::max(shape.known_cost->load(std::memory_order_relaxed), 0.01F);
+  if (shape.takes_strips) {
+    return how.batch.value_or(std::max<count_t>(total / 8, 1));
+  }
+  const count_t parts = how.stop.stop_possible() || how.on_progress ? 1024 : 8;
+  return std::clamp<count_t>(
+      std::min(static_cast<count_t>(strip_nanoseconds / cost), total / parts), 1, 256);
+}
+
+/// Runs a job on this thread, and watches the time between its strips.
 class solo {
 public:
   solo(job& work, const job_shape& shape, const settings& how, outcome& result)
@@ -29,21 +52,23 @@ public:
   /// Runs until the job is done, cancelled or overdue. `done_.items` is the next index.
   void run(runner& alone) {
     const count_t total = shape_.total.value_or(0);
-    const count_t longest = std::clamp<count_t>(total / 3, 1, 4096);
+    const count_t longest = strip_size(shape_, how_);
     block indices{0, total};
     const clock::time_point start = clock::now();
-    for (count_t stretch = 1; done_.items < total && done_.busy < patience && !stopped();
-         stretch = std::min(stretch * 32, longest)) {
-      const count_t size = std::min(shape_.takes_strips ? how_.batch.value_or(stretch) : stretch,
-                                    total - done_.items);
+    long tick = coarse_tick();
+    for (int strips = 0; done_.items < total && done_.busy < patience && !stopped(); ++strips) {
+      const count_t size = std::min(strips > 0 || how_.batch ? longest : 1, total - done_.items);
       if (shape_.input == supply::indexed) {
-        run_strips(alone, indices, done_.items + size);
+        run_strip(alone, indices, done_.items + size);
       } else {
         stored_ = work_.allocate(done_.items, size);
         work_.fill(*stored_, how_.stop);
-        run_strips(alone, *stored_, stored_->first + stored_->filled);
+        run_strip(alone, *stored_, stored_->first + stored_->filled);
       }
-      done_.busy = clock::now() - start;
+      const long before = std::exchange(tick, coarse_tick());
+      if (tick != before || strips % strips_a_reading == 0 || done_.items == total) {
+        done_.busy = clock::now() - start;
+      }
     }
   }
 
@@ -51,7 +76,7 @@ public:
   void close() {
     if (stored_) {
       const count_t end = stored_->first + stored_->filled;
-      const count_t unstarted = shape_.takes_strips ? strip_end_ : done_.items + 1;
+      const count_t unstarted = shape_.takes_strips ? end : done_.items + 1;
       work_.close({{stored_, result_.failed_index ? unstarted : done_.items, end}}, true);
     }
   }
@@ -59,11 +84,10 @@ public:
 private:
   [[nodiscard]] bool stopped() const noexcept { return how_.stop.stop_requested(); }
 
-  void run_strips(runner& alone, block& items, count_t until) {
+  void run_strip(runner& alone, block& items, count_t end) {
     try {
-      while (done_.items < until && !stopped()) {
-        strip_end_ = shape_.takes_strips ? until : std::min(done_.items + 256, until);
-        alone.run(items, done_.items, strip_end_);
+      if (done_.items < end) {
+        alone.run(items, done_.items, end);
       }
     } catch (...) {
       result_.failed_index = done_.items;
@@ -77,7 +101,6 @@ private:
   outcome& result_;
   tally& done_;
   std::shared_ptr<block> stored_;
-  count_t strip_end_ = 0;
 };
 
 } // namespace

@@ -98,6 +98,7 @@ public:
 
 private:
   friend class detail::channel_input<T>;
+  friend detail::channel_gate& gate_of(channel& whole) noexcept { return whole.queue_.gate(); }
 
   template <class Item>
   bool put(Item& item, const std::stop_token* stop) {

@@ -55,8 +55,8 @@ public:
     }
     T* operator->() const { return std::addressof(**this); }
     iterator& operator++() {
-      if (cursor_->has_result()) {
-        ++cursor_->at;
+      if (cursor_->has_result() && ++cursor_->at == cursor_->end) {
+        cursor_->reader->acknowledge();
       }
       return *this;
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 #include <thread>
+#include <utility>
 
 namespace troupe::detail {
 namespace {
@@ -82,23 +83,32 @@ bool channel_gate::linger(actors::clock::time_point start, count_t haul) const n
   return size() > 0;
 }
 
-void channel_gate::add_job() noexcept {
-  const hold reading{readers};
-  ++jobs;
+bool channel_gate::failed_with(const std::exception_ptr& error) noexcept {
+  const hold writing{writers};
+  return failure == error;
 }
 
-void channel_gate::remove_job() noexcept {
-  hold reading{readers};
-  if (--jobs == 0) {
-    const hold writing{writers};
-    refusing = true;
+reading_job::reading_job(channel_gate& gate, const std::stop_token& stop) : gate_{gate} {
+  hold reading{gate_.readers};
+  ++gate_.jobs;
+  reading.release();
+  on_stop_.emplace(stop, on_stop{this});
+}
+
+void reading_job::leave(bool early) noexcept {
+  hold reading{gate_.readers};
+  if (!std::exchange(left_, true) && --gate_.jobs == 0 && early) {
+    const hold writing{gate_.writers};
+    gate_.refusing = true;
   }
-  item_went.ring(reading);
+  gate_.item_went.ring(reading);
 }
 
-void channel_gate::settle_job() noexcept {
-  if (refusing) {
-    close(nullptr);
+void reading_job::end(bool early) noexcept {
+  on_stop_.reset();
+  leave(early);
+  if (gate_.refusing) {
+    gate_.close(nullptr);
   }
 }
 

@@ -119,6 +119,35 @@ TEST_CASE("an lvalue container keeps its items when the function takes them by v
   CHECK(words.front().size() == 50);
 }
 
+TEST_CASE("an rvalue pair of iterators does not own the items that it refers to") {
+  struct slice {
+    [[nodiscard]] std::string* begin() const { return first; }
+    [[nodiscard]] std::string* end() const { return first + 1; }
+    std::string* first;
+  };
+  std::string word(50, 'w');
+  map(slice{&word}, [](std::string taken) { return taken; });
+  CHECK(word.size() == 50);
+}
+
+TEST_CASE("a struct that only seems copyable is moved, and one that is copyable is retried") {
+  struct owner {
+    int id = 0;
+    std::optional<std::string> name = {};
+    std::vector<std::unique_ptr<owner>> parts = {};
+  };
+  struct tree {
+    std::optional<std::string> name;
+    std::function<void()> action;
+    std::vector<tree> branches;
+  };
+  static_assert(!detail::copyable<std::vector<owner>> && detail::copyable<tree>);
+  const auto id_of = [](owner taken) { return taken.id; };
+  CHECK(map(std::vector<owner>(2), id_of) == std::vector{0, 0});
+  const auto count = [](tree taken) { return taken.branches.size(); };
+  CHECK(map(std::vector<tree>(1), count, {.retries = 1}).front() == 0);
+}
+
 TEST_CASE("views are inputs, also those that reuse their item") {
   const auto is_odd = [](int x) { return x % 2 != 0; };
   CHECK(map(std::views::iota(0, 7) | std::views::filter(is_odd), identity) == std::vector{1, 3, 5});
@@ -165,7 +194,9 @@ TEST_CASE("a channel's error reaches a job after its last item") {
   in.push_all(xs);
   in.fail(std::make_exception_ptr(boom{4}));
   std::vector<int> got;
-  CHECK(boom_from([&] { std::ranges::copy(stream(in, identity), std::back_inserter(got)); }) == 4);
+  auto results = GENERATE(true, false) ? stream(in, identity)
+                                       : stream(in | std::views::transform(identity), identity);
+  CHECK(boom_from([&] { std::ranges::copy(results, std::back_inserter(got)); }) == 4);
   CHECK(got == numbers(100));
 }
 
@@ -183,6 +214,23 @@ TEST_CASE("a job that ends early puts its unstarted items back") {
     ++seen.begin()[x];
   }
   CHECK(each_seen(seen, 1));
+}
+
+TEST_CASE("a job that reads a part of a channel to its end leaves the channel open") {
+  channel<int> in{8};
+  in.push(1);
+  CHECK(map(in | std::views::take(1), identity) == std::vector{1});
+  CHECK(in.push(2));
+}
+
+TEST_CASE("stepping past a result frees its credit") {
+  channel<int> in{0};
+  auto results = stream(in, identity, {.window = 1});
+  auto at = results.begin();
+  for (int x = 0; x < 10; ++x, ++at) {
+    in.push(x);
+    CHECK(*at == x);
+  }
 }
 
 TEST_CASE("two jobs share a channel, which stays open until the last has ended") {

@@ -176,5 +176,16 @@ TEST_CASE("a small call stays on the calling thread once its function is known t
   CHECK(stayed);
 }
 
+TEST_CASE("a small call heeds its stop after each item") {
+  for (int round = 0; round < 50; ++round) { // The first ones show that the function is quick.
+    std::stop_source source;
+    const auto fn = [&](int x) { return x == 40 && source.request_stop(); };
+    report made;
+    const options opts{.stop = source.get_token(), .report = &made};
+    CHECK_THROWS_AS(map(numbers(100), fn, opts), cancelled);
+    CHECK((made.workers.size() > 1 || made.done == 41));
+  }
+}
+
 } // namespace
 } // namespace troupe::test

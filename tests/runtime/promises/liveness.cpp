@@ -43,7 +43,15 @@ TEST_CASE("promise 6: a reader that leaves after one result releases blocked wri
   };
   std::future<int> first = std::async(std::launch::async, write);
   std::future<int> second = std::async(std::launch::async, write);
-  CHECK(*stream(in, identity, {.workers = GENERATE(1, 2, 8)}).begin() == 0);
+  const options opts{.workers = GENERATE(1, 2, 8)};
+  SECTION("of the channel") {
+    CHECK(*stream(in, identity, opts).begin() == 0);
+  }
+  SECTION("of views of it") {
+    const auto is_even = [](int x) { return x % 2 == 0; };
+    auto evens = in | std::views::filter(is_even) | std::views::transform(identity);
+    CHECK(*stream(std::move(evens), identity, opts).begin() == 0);
+  }
   CHECK(first.get() + second.get() >= 1);
 }
 

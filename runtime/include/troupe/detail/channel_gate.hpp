@@ -27,11 +27,8 @@ public:
   /// another comes within some microseconds.
   [[nodiscard]] bool linger(actors::clock::time_point start, count_t haul) const noexcept;
 
-  void add_job() noexcept;
-  /// When the last reading job has gone, writers are refused.
-  void remove_job() noexcept;
-  /// A removed job has put its items back. If writers are refused, readers now get the end.
-  void settle_job() noexcept;
+  /// Whether `error` is the one that the channel has failed with.
+  [[nodiscard]] bool failed_with(const std::exception_ptr& error) noexcept;
 
   [[nodiscard]] count_t size() const noexcept {
     return pushed.load(std::memory_order_relaxed) - popped.load(std::memory_order_relaxed);
@@ -69,6 +66,27 @@ public:
   std::atomic<count_t> popped{0};
   actors::bell item_went;
   count_t jobs = 0;
+};
+
+/// Counts a job among a channel's readers. When the last of them stops early, writers are refused.
+class reading_job {
+public:
+  reading_job(channel_gate& gate, const std::stop_token& stop);
+
+  /// The job is over and has put its items back. If writers are refused, readers now get the end.
+  void end(bool early) noexcept;
+
+private:
+  struct on_stop {
+    void operator()() const noexcept { job->leave(true); }
+    reading_job* job;
+  };
+
+  void leave(bool early) noexcept;
+
+  channel_gate& gate_;
+  bool left_ = false;
+  std::optional<std::stop_callback<on_stop>> on_stop_;
 };
 
 } // namespace troupe::detail

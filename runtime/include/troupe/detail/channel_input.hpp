@@ -21,11 +21,7 @@ public:
 
   [[nodiscard]] std::optional<count_t> total() const noexcept { return std::nullopt; }
 
-  /// Counts the job among the channel's readers, until it stops.
-  void open(const std::stop_token& stop) {
-    queue_.gate().add_job();
-    on_stop_.emplace(stop, remove{this});
-  }
+  void open(const std::stop_token& stop) { reading_.emplace(queue_.gate(), stop); }
 
   bool fill(actors::block& items, const std::stop_token& stop) {
     T* const data = this->slots(items);
@@ -57,26 +53,14 @@ public:
     }
     storing_input<T>::close(unstarted, early);
     queue_.put_back(std::move(returned));
-    on_stop_.reset();
-    remove{this}();
-    queue_.gate().settle_job();
+    reading_->end(early);
     return early ? nullptr : failure_;
   }
 
 private:
-  struct remove {
-    void operator()() const noexcept {
-      if (!std::exchange(input->removed_, true)) {
-        input->queue_.gate().remove_job();
-      }
-    }
-    channel_input* input;
-  };
-
   channel_queue<T>& queue_;
   std::exception_ptr failure_;
-  bool removed_ = false;
-  std::optional<std::stop_callback<remove>> on_stop_;
+  std::optional<reading_job> reading_;
 };
 
 template <class T>

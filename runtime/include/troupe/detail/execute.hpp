@@ -53,7 +53,7 @@ public:
             .takes_strips = Kernel::takes_strips};
   }
   void open([[maybe_unused]] const std::stop_token& stop) override {
-    if constexpr (input_for<Range>::supply == actors::supply::queued) {
+    if constexpr (input_for<Range>::supply != actors::supply::indexed) {
       input_.open(stop);
     }
   }

@@ -3,6 +3,7 @@
 // An input turns the caller's range into blocks, and a part of a block into a range of items.
 
 #include <troupe/actors/job.hpp>
+#include <troupe/detail/channel_gate.hpp>
 #include <troupe/detail/place.hpp>
 #include <troupe/detail/tries.hpp>
 
@@ -13,10 +14,13 @@ namespace troupe::detail {
 
 using actors::count_t;
 
-/// A container that the call was given to keep, so its items may be moved.
+/// A container that the call was given to keep, so its items may be moved. A pair of iterators
+/// is none, which shows in that its items do not become const with it.
 template <class Range>
 concept owned = !std::is_reference_v<Range> && !std::ranges::view<std::remove_cv_t<Range>> &&
-                !std::ranges::borrowed_range<Range>;
+                !std::ranges::borrowed_range<Range> && std::ranges::range<const Range> &&
+                !std::same_as<std::ranges::range_reference_t<Range>,
+                              std::ranges::range_reference_t<const Range>>;
 
 /// The item that a range's iterator refers to, as a function gets it.
 template <class Range>
@@ -113,6 +117,22 @@ using slot_for = std::conditional_t<
     std::reference_wrapper<std::remove_reference_t<std::ranges::range_reference_t<Range>>>,
     std::ranges::range_value_t<Range>>;
 
+/// The gate of the channel that lies under a stack of views, if one does.
+template <class Range>
+channel_gate* gate_under([[maybe_unused]] Range& range) {
+  if constexpr (requires {
+                  { gate_of(range) } -> std::same_as<channel_gate&>;
+                }) {
+    return &gate_of(range);
+  } else if constexpr (std::ranges::view<std::remove_const_t<Range>> &&
+                       !std::ranges::forward_range<Range> && requires { range.base(); }) {
+    auto&& below = range.base();
+    return detail::gate_under(below);
+  } else {
+    return nullptr;
+  }
+}
+
 /// Any other range. The source steps through it, and keeps each item or a reference to it.
 template <class Range>
 class stepped_input : public storing_input<slot_for<Range>> {
@@ -135,8 +155,44 @@ public:
     }
   }
 
-  /// Each item is published before the next step, which may block.
+  void open(const std::stop_token& stop) {
+    if (gate_ != nullptr) {
+      reading_.emplace(*gate_, stop);
+    }
+  }
+
   bool fill(actors::block& items, const std::stop_token& stop) {
+    try {
+      return take(items, stop);
+    } catch (...) { // A channel's error comes after its last item, so only once those are done.
+      if (gate_ == nullptr || !gate_->failed_with(std::current_exception())) {
+        throw;
+      }
+      failure_ = std::current_exception();
+      return false;
+    }
+  }
+
+  std::exception_ptr close(const std::vector<actors::span>& unstarted, bool early) {
+    storing_input<slot>::close(unstarted, early);
+    if (reading_) {
+      reading_->end(early);
+    }
+    return early ? nullptr : failure_;
+  }
+
+  auto slice(actors::block& items, count_t begin, count_t end) const {
+    const std::span<slot> kept = storing_input<slot>::slice(items, begin, end);
+    if constexpr (stable<Range>) {
+      return std::views::transform(kept, [](slot each) -> auto& { return each.get(); });
+    } else {
+      return kept;
+    }
+  }
+
+private:
+  /// Each item is published before the next step, which may block.
+  bool take(actors::block& items, const std::stop_token& stop) {
     slot* const data = this->slots(items);
     const count_t capacity = items.capacity;
     iterator& at = step(stop);
@@ -156,16 +212,6 @@ public:
     return false;
   }
 
-  auto slice(actors::block& items, count_t begin, count_t end) const {
-    const std::span<slot> kept = storing_input<slot>::slice(items, begin, end);
-    if constexpr (stable<Range>) {
-      return std::views::transform(kept, [](slot each) -> auto& { return each.get(); });
-    } else {
-      return kept;
-    }
-  }
-
-private:
   /// The iterator moves on only now that there is credit for its item.
   iterator& step(const std::stop_token& stop) {
     if (at_) {
@@ -180,6 +226,9 @@ private:
 
   Range range_;
   std::optional<iterator> at_;
+  channel_gate* gate_ = detail::gate_under(range_);
+  std::optional<reading_job> reading_;
+  std::exception_ptr failure_;
 };
 
 template <class Range>

@@ -53,6 +53,8 @@ public:
   /// Waits for the next piece, and takes the one before it as delivered. Null at the end.
   /// Throws, once, whatever stopped the job.
   piece* next();
+  /// Takes the last piece as delivered now.
+  void acknowledge();
   /// Makes `stop` cancel the job too.
   void obey(const std::stop_token& stop);
   [[nodiscard]] const std::stop_token& token() const noexcept { return token_; }
@@ -66,7 +68,6 @@ protected:
   outlet results_;
 
 private:
-  void give_credit();
   actors::outcome finish();
 
   std::optional<actors::running_job> running_;
@@ -75,6 +76,8 @@ private:
   outlet::pieces taken_;
   /// How many of `taken_` the reader has been given.
   std::size_t given_ = 0;
+  /// The items of the last of those, until they are delivered.
+  count_t in_hand_ = 0;
   /// Items delivered whose credit has not been returned.
   count_t owed_ = 0;
 };

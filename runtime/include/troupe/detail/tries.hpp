@@ -2,10 +2,9 @@
 
 // Trying an item again.
 
+#include <troupe/detail/copyable.hpp>
 #include <troupe/detail/invoke.hpp>
 #include <troupe/retry.hpp>
-
-#include <tuple>
 
 namespace troupe::detail {
 
@@ -13,20 +12,6 @@ namespace troupe::detail {
 /// whether to go on.
 bool pause_for_retry(const retry& policy, std::int64_t tries, const std::stop_token& stop);
 [[noreturn]] void refuse_retries_without_copies();
-
-/// `std::is_copy_constructible`, which says yes for any container, with a look inside.
-template <class T>
-inline constexpr bool copyable = [] {
-  if constexpr (requires { requires !std::same_as<typename T::value_type, T>; }) {
-    return std::is_copy_constructible_v<T> && copyable<std::remove_cv_t<typename T::value_type>>;
-  } else {
-    return std::is_copy_constructible_v<T>;
-  }
-}();
-template <class... Ts>
-inline constexpr bool copyable<std::tuple<Ts...>> = (copyable<std::remove_cv_t<Ts>> && ...);
-template <class A, class B>
-inline constexpr bool copyable<std::pair<A, B>> = copyable<std::tuple<A, B>>;
 
 template <class T, class Result, class Class, class... Rest>
 void takes_const(Result (Class::*)(const T&, Rest...) const);
@@ -38,6 +23,13 @@ template <class Function, class T>
 concept only_reads = requires { detail::takes_const<T>(&Function::operator()); } ||
                      requires(Function& fn) { detail::takes_const<T>(fn); };
 
+/// The function takes an lvalue that cannot be copied. Asking about one that only seems copyable
+/// would compile the copy.
+template <class Function, class Item, class... Rest>
+concept borrows =
+    !takes<Function, Item, Rest...> || (!std::is_copy_constructible_v<std::remove_cvref_t<Item>> &&
+                                        takes<Function, lvalue<Item>, Rest...>);
+
 /// Calls `attempt` with `item` until it returns or the policy gives up. An item that the job
 /// owns, and that the function could consume, is copied for each try.
 template <class Function, class Item, class... Rest, class Attempt>
@@ -47,15 +39,16 @@ decltype(auto) with_retries(const retry& policy, const std::stop_token& stop, lv
   using passed = argument<Function, Item, Rest...>;
   constexpr bool at_risk =
       std::is_rvalue_reference_v<Item> && !only_reads<std::remove_cvref_t<Function>, value>;
+  constexpr bool lends = at_risk && borrows<Function, Item, Rest...>;
   for (std::int64_t tries = 1;; ++tries) {
-    if constexpr (at_risk && !copyable<value> && !takes<Function, lvalue<Item>, Rest...>) {
+    if constexpr (at_risk && !copyable<value> && !lends) {
       refuse_retries_without_copies();
     }
     try {
       if constexpr (at_risk && copyable<value>) {
         value copy(std::as_const(item));
         return attempt(static_cast<passed>(copy));
-      } else if constexpr (at_risk && takes<Function, lvalue<Item>, Rest...>) {
+      } else if constexpr (lends) {
         return attempt(item);
       } else {
         return attempt(static_cast<passed>(item));
