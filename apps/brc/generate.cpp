@@ -61,7 +61,7 @@ struct source {
 std::vector<source> made_up_stations(std::int64_t count, std::int64_t seed) {
   constexpr std::string_view consonants = "bdfghklmnprstvwz";
   constexpr std::string_view vowels = "aeiou";
-  constexpr std::string_view endings[] = {"",   "",    "n",      "ss",   "ck",
+  constexpr std::string_view endings[] = {"",   "",    "n",      "rn",   "ld",
                                           "ny", "ría", "lström", " Bay", " Heights"};
   generator random{seed, -1};
   std::vector<source> stations;

@@ -134,7 +134,7 @@ TEST_CASE("every kernel reads damaged rows as the general parser does") {
                         noise[file.below(noise.size())]);
     }
     CAPTURE(seed);
-    REQUIRE(dissenting_kernel(file.text, file.format) == "");
+    REQUIRE(dissenting_kernel(file.text, file.format).empty());
   }
 }
 
@@ -155,7 +155,7 @@ TEST_CASE("every kernel reads each short value as the general parser does") {
   for (std::size_t i = 0; i < values.size(); ++i) {
     text += fmt::format("n{0};1.0\nn{0};{1}\nn{0};-{1}\r\n", i % 500, values[i]);
   }
-  CHECK(dissenting_kernel(text, {}) == "");
+  CHECK(dissenting_kernel(text, {}).empty());
 }
 
 TEST_CASE("a vector kernel takes the usual rows itself") {
