@@ -2,6 +2,7 @@
 #include <troupe/for_each.hpp>
 
 #include <algorithm>
+#include <condition_variable>
 #include <mutex>
 
 namespace troupe::detail {
@@ -90,6 +91,7 @@ struct passes::state {
   const actors::clock::time_point start = actors::clock::now();
   std::stop_source stop;
   std::atomic<bool> watching{false};
+  std::atomic<bool> timing{false};
   joint_progress shown;
 
   std::mutex mutex;
@@ -174,6 +176,20 @@ void passes::call_off(const std::exception_ptr& reason) {
 
 void passes::watch_jobs() noexcept {
   state_->watching = true;
+}
+
+void passes::keep_time() {
+  if (!opts().timeout || state_->timing.exchange(true)) {
+    return;
+  }
+  beside([this] {
+    const seconds left = *opts().timeout - (actors::clock::now() - state_->start);
+    std::mutex unshared;
+    std::unique_lock lock{unshared};
+    std::condition_variable_any{}.wait_for(lock, token(), std::min(left, seconds{1e9}),
+                                           [] { return false; });
+    call_off(std::make_exception_ptr(timed_out{}));
+  });
 }
 
 const options& passes::opts() const noexcept {

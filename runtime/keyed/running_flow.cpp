@@ -55,9 +55,6 @@ private:
   }
 
   void pump_all() {
-    if (const auto timeout = run_.call.opts().timeout) {
-      run_.call.beside([this, timeout] { keep_time(*timeout); });
-    }
     std::vector<detail::passes::task> pumps;
     for (std::size_t i = 0; i < outputs_.size(); ++i) {
       pumps.emplace_back([this, i] {
@@ -67,15 +64,6 @@ private:
       });
     }
     run_.call.together(pumps);
-  }
-
-  /// A job that has ended keeps no time, though its last rows may wait for room in a channel.
-  void keep_time(seconds timeout) {
-    std::unique_lock lock{mutex_};
-    changed_.wait_for(lock, run_.call.token(), std::min(timeout, seconds{1e9}),
-                      [] { return false; });
-    lock.unlock();
-    run_.call.call_off(std::make_exception_ptr(timed_out{}));
   }
 
   /// Ends may share a channel, which the last of them closes.
@@ -96,7 +84,7 @@ private:
   detail::plan run_;
 
   std::mutex mutex_;
-  std::condition_variable_any changed_;
+  std::condition_variable changed_;
   std::vector<bool> writing_;
   bool ended_ = false;
   std::exception_ptr error_;

@@ -117,8 +117,8 @@ public:
     file.commit();
   }
 
-  /// An end for `start`, which pushes each row to `out`. Its element may be an aggregate of the
-  /// row's fields. A bounded channel needs a reader while the flow runs.
+  /// An end for `start`, which pushes each row to `out`. Its element may be an aggregate of a
+  /// pair's or tuple's fields. A bounded channel needs a reader while the flow runs.
   template <class Element>
   flow_end<detail::channel_node<Node, Element>> to(channel<Element>& out) const {
     return {std::make_shared<detail::channel_node<Node, Element>>(node_, out)};

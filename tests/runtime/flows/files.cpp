@@ -71,6 +71,20 @@ TEST_CASE("a pipe's line comes out at once, and the wait for the next can be can
   close(ends[1]);
 }
 
+TEST_CASE("a timeout holds while the calling thread has the last rows") {
+  const auto one_line = from(texts{std::string(1 << 20, 'x')});
+  const options soon{.timeout = seconds{0.05}};
+  int ends[2];
+  REQUIRE(pipe(ends) == 0);
+  CHECK_THROWS_AS(one_line.write_lines("/dev/fd/" + std::to_string(ends[1]), soon), timed_out);
+  close(ends[0]);
+  close(ends[1]);
+  const auto waits = [](int&, const std::string&, const std::stop_token& stop) {
+    await_stop(stop);
+  };
+  CHECK_THROWS_AS(one_line.reduce(0, waits, soon), timed_out);
+}
+
 TEST_CASE("write_lines leaves the whole file or none") {
   const temp_folder folder;
   const std::string path = folder.write("in", std::string(400'000, 'x') + "\nbad\n");

@@ -84,6 +84,16 @@ TEST_CASE("rows that start with text sort by its bytes") {
   CHECK((found == rows));
 }
 
+TEST_CASE("no step changes the container that a flow reads") {
+  const auto source = from(std::vector<std::string>{"a"});
+  CHECK(
+      source.map([](auto&& text) { return std::forward<decltype(text)>(text); }).collect().at(0) ==
+      "a");
+  const auto marked = source.map([](std::string& text) { return text += '!'; });
+  CHECK(marked.collect().at(0) == "a!");
+  CHECK(marked.collect().at(0) == "a!");
+}
+
 TEST_CASE("a flow runs nothing before its end, and dot shows a shared step once") {
   bool ran = false;
   const auto pairs = from(numbers(3)).map([&](int x) { return ran = true, std::pair{x, x}; });

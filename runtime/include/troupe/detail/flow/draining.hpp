@@ -95,6 +95,7 @@ template <class Writer, class Segment, class Deliver>
 void stream_rows(passes& call, Segment rows, bool keep_order, Deliver deliver) {
   pass step{call, rows.kind};
   step.opts().ordered |= keep_order;
+  call.keep_time();
   auto results =
       open_stream(rows.where, rows.take_items(), appending_kernel<Writer>(rows), step.opts());
   const auto watched = step.watch(results.token());

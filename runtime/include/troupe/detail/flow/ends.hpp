@@ -78,10 +78,10 @@ T reduce_rows(passes& call, Reader input, T total, Function& fn) {
     }
   } else {
     input.template stream<row_writer<row>>([&](auto rows, const std::stop_token& stop) {
-      for (auto& each : rows) {
-        combine_with(fn, stop, total, std::move(unwrap(each)));
+      for (auto each = rows.begin(); each != rows.end() && !stop.stop_requested(); ++each) {
+        combine_with(fn, stop, total, std::move(unwrap(*each)));
       }
-      return true;
+      return !stop.stop_requested();
     });
   }
   return total;

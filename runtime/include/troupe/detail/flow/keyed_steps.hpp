@@ -74,6 +74,9 @@ using both_sides = two_sides<bucket_for<K, L>, bucket_for<K, R>>;
 
 template <class K, class L, class R, bool KeepLeft, bool KeepRight>
 struct join_reducer : nothing {
+  static_assert(copyable<L> && copyable<R>,
+                "troupe: a join copies values for each pairing; cogroup takes move-only ones");
+
   using row = std::tuple<K, join_side<L, KeepRight>, join_side<R, KeepLeft>>;
   static constexpr const char* name =
       KeepLeft ? (KeepRight ? "outer_join" : "left_join") : (KeepRight ? "right_join" : "join");

@@ -49,6 +49,10 @@ template <class Place, class Range>
 class source_node final : public typed_node<Place, row_of<Range>> {
   /// The first run takes the range away.
   static constexpr bool used_up = !std::is_reference_v<Range> && !copyable<Range>;
+  /// Other branches and later runs read the same items, so a step that changes one gets a copy.
+  using as_const = const std::remove_reference_t<Range>&;
+  using lent = std::conditional_t<std::ranges::input_range<as_const> && copyable<row_of<Range>>,
+                                  as_const, Range&>;
 
 public:
   static constexpr bool live = input_for<Range>::supply != actors::supply::indexed;
@@ -71,7 +75,7 @@ public:
   template <class Whole, class Use>
   auto feed([[maybe_unused]] plan& run, Use use) {
     const std::shared_ptr<void> seat = is_channel<Range> ? std::move(run.seat(*this)) : nullptr;
-    using passed = std::conditional_t<used_up, Range&&, Range&>;
+    using passed = std::conditional_t<used_up, Range&&, lent>;
     return use(segment_of(this->where, static_cast<passed>(range_), pass_over::input));
   }
 

@@ -39,6 +39,8 @@ public:
   void call_off(const std::exception_ptr& reason);
   /// From now on, a job that fails stops the call at once, not when its functions have returned.
   void watch_jobs() noexcept;
+  /// From now on, the timeout also holds while no job runs, as when a stream's last rows wait.
+  void keep_time();
 
   [[nodiscard]] const options& opts() const noexcept;
   /// Fires when the call stops or ends.
