@@ -2,7 +2,8 @@
 add_library(troupe_policy OBJECT
   src/policy/credit_window.cpp src/policy/crew.cpp src/policy/dealer.cpp src/policy/small_job.cpp
   src/policy/strip_loop.cpp src/threads/cpus.cpp src/threads/desk.cpp
-  src/threads/reader_stop.cpp src/threads/sync.cpp src/threads/verdict.cpp)
+  src/threads/reader_stop.cpp src/threads/sync.cpp src/threads/trim.cpp
+  src/threads/verdict.cpp)
 target_include_directories(troupe_policy PUBLIC include src)
 
 add_library(troupe_graph OBJECT

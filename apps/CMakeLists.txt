@@ -5,8 +5,8 @@ add_executable(troupe_command main.cpp)
 set_target_properties(troupe_command PROPERTIES OUTPUT_NAME troupe)
 target_link_libraries(troupe_command PRIVATE app_common CLI11::CLI11)
 install(TARGETS troupe_command)
-# CLI11 is slow to optimise, and reads one command line.
-set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
+# CLI11 is slow to optimise in full, and reads one command line.
+set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 
 # troupe_add_app(NAME SOURCES file... LIBRARIES target...)
 # Makes the object library app_NAME, which tests may link too, and adds it to the command.

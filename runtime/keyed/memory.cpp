@@ -1,4 +1,5 @@
 #include <troupe/actors/sync.hpp>
+#include <troupe/actors/trim.hpp>
 #include <troupe/detail/keyed/memory.hpp>
 
 #include <sys/mman.h>
@@ -6,6 +7,7 @@
 #include <cstdint>
 #include <mutex>
 #include <new>
+#include <utility>
 
 namespace troupe::detail {
 namespace {
@@ -54,6 +56,8 @@ struct alignas(cache_line) slab {
 };
 static_assert(sizeof(slab) + slab::blocks * pooled_block_bytes <= huge_page);
 
+void trim_pool() noexcept;
+
 /// Hands out blocks, and gives a page back to the system once all its blocks are free.
 class block_pool {
 public:
@@ -61,6 +65,7 @@ public:
     std::unique_lock lock{mutex_};
     if (open_ == nullptr) {
       lock.unlock();
+      actors::on_trim(trim_pool);
       auto* fresh = new (map_pages(huge_page)) slab;
       lock.lock();
       link(fresh);
@@ -94,6 +99,17 @@ public:
     munmap(to, huge_page);
   }
 
+  void trim() noexcept {
+    const std::lock_guard lock{mutex_};
+    for (slab* next = open_; next != nullptr;) {
+      if (slab* each = std::exchange(next, next->next); each->free_count == slab::blocks) {
+        unlink(each);
+        munmap(each, huge_page);
+      }
+    }
+    unused_ = 0;
+  }
+
 private:
   /// Unused pages that are kept for the next job.
   static constexpr int kept_slabs = 8;
@@ -120,6 +136,10 @@ private:
 };
 
 constinit block_pool pool;
+
+void trim_pool() noexcept {
+  pool.trim();
+}
 
 bool is_pooled(std::size_t bytes, std::size_t alignment) {
   return bytes == pooled_block_bytes && alignment <= cache_line;

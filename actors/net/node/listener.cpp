@@ -18,7 +18,8 @@
 #include <list>
 #include <thread>
 #ifdef __GLIBC__
-#include <malloc.h>
+#include <troupe/actors/trim.hpp>
+
 #endif
 
 namespace troupe::actors::net {
@@ -183,9 +184,7 @@ private:
   void free_memory() {
     if (clock::now() >= trim_at_) {
       trim_at_ = clock::time_point::max();
-#ifdef __GLIBC__
-      malloc_trim(0);
-#endif
+      trim_memory();
     }
   }
 

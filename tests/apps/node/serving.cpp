@@ -170,9 +170,8 @@ TEST_CASE("a driver that is killed or interrupted leaves its node idle, with its
   driver.signal(signal);
   CHECK(driver.wait().status == (signal == SIGINT ? 130 : -SIGKILL));
   CHECK(comes_to_rest(node.id()));
-#ifndef __SANITIZE_ADDRESS__       // Its allocator holds freed memory back.
-  constexpr long spare_pages = 16; // Keyed work keeps these for the next job.
-  CHECK(eventually([&] { return resident_mebibytes(node.id()) < at_first + spare_pages + 16; }));
+#ifndef __SANITIZE_ADDRESS__ // Its allocator holds freed memory back.
+  CHECK(eventually([&] { return resident_mebibytes(node.id()) < at_first + 16; }));
 #endif
   CHECK(one.troupe({"wordcount", "-", "--nodes", node.address()}).out == machine::counted);
 }
