@@ -20,9 +20,9 @@ troupe_add_app(whois
           lookup/router.cpp
           names/domains.cpp names/pinyin.cpp names/word_list.cpp
           net/address.cpp net/attempt.cpp net/http_client.cpp net/libcurl.cpp
-          net/whois_client.cpp
+          net/resolver.cpp net/whois_client.cpp
   LIBRARIES whois_replies ${CMAKE_DL_LIBS} ICU::i18n ICU::uc PkgConfig::psl
-            nlohmann_json::nlohmann_json)
+            nlohmann_json::nlohmann_json anl)
 # Only its header: see net/libcurl.hpp.
 target_include_directories(app_whois SYSTEM PRIVATE ${CURL_INCLUDE_DIRS})
 set_source_files_properties(names/pinyin.cpp PROPERTIES

@@ -42,6 +42,10 @@ public:
     set(CURLOPT_HEADERFUNCTION, &session::note_header);
     set(CURLOPT_HEADERDATA, this);
     curl().multi_setopt(pool_.get(), CURLMOPT_MAXCONNECTS, 8L);
+#if CURL_AT_LEAST_VERSION(7, 87, 0)
+    // Or a transfer that we end would wait for a resolver that hangs.
+    curl().easy_setopt(transfer_.get(), CURLOPT_QUICK_EXIT, 1L);
+#endif
     if (chooser != chosen_by::directory) {
       set(CURLOPT_PROXY, "");
     }

@@ -3,12 +3,10 @@
 #include "whois/descriptor.hpp"
 #include "whois/registries.hpp"
 
-#include <netdb.h>
 #include <poll.h>
 
 #include <array>
 #include <cerrno>
-#include <cstring>
 #include <system_error>
 
 namespace troupe::app::whois {
@@ -17,23 +15,6 @@ namespace {
 
 std::string error_text(int error) {
   return std::generic_category().message(error);
-}
-
-received<std::vector<socket_address>> resolve(const endpoint& where) {
-  addrinfo wanted{};
-  wanted.ai_socktype = SOCK_STREAM;
-  addrinfo* list = nullptr;
-  if (const int error = getaddrinfo(where.host.c_str(), where.port.c_str(), &wanted, &list)) {
-    return failed(outcome::unreachable, gai_strerror(error));
-  }
-  std::vector<socket_address> addresses;
-  for (const auto* each = list; each != nullptr; each = each->ai_next) {
-    auto& address = addresses.emplace_back();
-    address.size = each->ai_addrlen;
-    std::memcpy(&address.bytes, each->ai_addr, each->ai_addrlen);
-  }
-  freeaddrinfo(list);
-  return addresses;
 }
 
 bool becomes_ready(int socket, short event, const deadline& limit) {
@@ -127,7 +108,7 @@ received<std::string> whois_client::ask(const server& to, std::string_view name,
   }
   auto& [where, addresses] = known->second;
   if (addresses.empty()) {
-    auto found = resolve(where);
+    auto found = resolve(where, limit);
     if (auto* failure = std::get_if<answer>(&found)) {
       return std::move(*failure);
     }

@@ -1,21 +1,12 @@
 #pragma once
 
-#include "whois/net/address.hpp"
-#include "whois/net/exchange.hpp"
+#include "whois/net/resolver.hpp"
 
 #include <map>
 #include <string>
 #include <vector>
 
 namespace troupe::app::whois {
-
-/// One of the addresses that a host name stands for.
-struct socket_address {
-  sockaddr_storage bytes{};
-  socklen_t size = 0;
-
-  [[nodiscard]] const sockaddr& get() const { return reinterpret_cast<const sockaddr&>(bytes); }
-};
 
 /// Speaks RFC 3912, and remembers where servers are. For one thread.
 class whois_client {

@@ -6,6 +6,8 @@
 
 #include "mock_server.hpp"
 
+#include <sys/stat.h>
+
 #include <atomic>
 #include <csignal>
 #include <map>
@@ -311,6 +313,24 @@ TEST_CASE_METHOD(sandbox, "a file that is no journal is left as it is") {
   const auto path = folder.write("file", text);
   CHECK(check("a\n", {"--resume", path}).status == 1);
   CHECK(read_file(path) == text);
+}
+
+TEST_CASE_METHOD(sandbox, "a server's name is resolved within the deadline") {
+  const auto address = whois.address();
+  const strings flags{"--whois-server", "localhost" + address.substr(address.find(':'))};
+  CHECK_THAT(check("free\n", flags).out, contains("free.com,available"));
+
+  // glibc reads this file before its first look-up, so a pipe with no writer makes that hang.
+  REQUIRE(mkfifo(folder.path("pipe").c_str(), 0600) == 0);
+  how.environment.push_back("RESOLV_HOST_CONF=" + folder.path("pipe"));
+  const auto result = check("free\n", {flags[0], flags[1], "--timeout", "0.05"});
+  CHECK(result.status == 1);
+  CHECK_THAT(result.err, contains("not resolved in time"));
+}
+
+TEST_CASE_METHOD(sandbox, "a mistyped TLD gets a note, as its rows may not be shown") {
+  CHECK_THAT(check("free\n", {"--tld", "com,cmo", "--only", "available"}).err,
+             contains("--tld: no registry takes names under .cmo"));
 }
 
 TEST_CASE_METHOD(sandbox, "wrong usage and a full disk are errors") {

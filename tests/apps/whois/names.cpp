@@ -105,8 +105,7 @@ TEST_CASE("a row that starts with # is read when another column is wanted") {
   for (const auto* bytes :
        {"id,domain\n#1,a.com\n2,b.com\n", "#,domain\n1,a.com\n2,b.com\n",
         "#\tdomain\n# 1\ta.com\n#2\tb.com\n", "#id;domain\n\"#1\";a.com\n#N/A;b.com\n",
-        "# ideas, old and new\n#todo\nid,domain\n1,a.com\n# more, later\n"
-        "2,b.com\n"}) {
+        "# ideas, old and new\n#todo\nid,domain\n1,a.com\n# more, later\n2,b.com\n"}) {
     INFO(bytes);
     CHECK(entries(bytes, "domain") == strings{"a.com", "b.com"});
     CHECK(entries(bytes, "2") == strings{"a.com", "b.com"});
