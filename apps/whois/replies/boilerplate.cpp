@@ -60,7 +60,7 @@ constexpr phrase phrases[] = {
 /// A report on this name, this client or this moment. It is no boilerplate, whatever is around it.
 constexpr std::string_view report =
     R"(^(?:\w+: )?(?:(?:this|that|the requested|the queried) (?:domain|name|string|label|tld|zone)|the (?:domain name|domain|name)|(?:domain )?@) (?:name |@ )?(?:is|was|has|had|can|will|needs|requires|belongs)\b)"
-    R"(|\b(?:of|for) this (?:domain|name|tld|zone)\b|^(?:warning|alert|error)\b)"
+    R"(|\b(?:of|for) this (?:domain|name|tld|zone)\b|\bthis (?:block|ban|refusal|restriction|error)\b|\b(?:answer|repl|respond)\w* with\b|^(?:warning|alert|error)\b)"
     R"(|^(?:\w+: )?(?:you have|your (?:\w+ ){1,2}(?:is|are|was|were|has|have) (?:\w+ )?(?:not|\w+[^g]ed)\b)|\bfrom your\b)"
     R"(|\b(?:right now|at (?:the|this) (?:moment|time)|for now|today|until further|currently (?:not|un\w+|\w+ing|down|off)|(?:is|are) being|no longer)\b)"
     R"(|\b(?:does not|doesn't|do not|cannot) (?:serve|cover|handle|hold|manage|answer)\b)";

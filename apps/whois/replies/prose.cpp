@@ -55,6 +55,13 @@ bool runs_on(std::string_view line) {
          (is_long && !line.ends_with('.') && !line.ends_with('!'));
 }
 
+/// Whether `line` opens a notice, so that the line above is no part of it.
+bool opens_notice(std::string_view line) {
+  static const RE2 opening{
+      R"(^(?:(?i:terms of use|notice|disclaimer):|Copyright \W|(?:The|This|By|You) ))"};
+  return RE2::PartialMatch(re2_text(line), opening);
+}
+
 struct statement {
   std::string text;
   bool starts_passage = true;
@@ -90,7 +97,8 @@ std::vector<statement> statements_of(std::string_view text) {
     } else if (continues(previous, line)) {
       statements.back().text.append(" ").append(line);
     } else {
-      statements.push_back({std::string{line}, !runs_on(previous) && !is_lower(line.front())});
+      const bool goes_on = is_lower(line.front()) || (runs_on(previous) && !opens_notice(line));
+      statements.push_back({std::string{line}, !goes_on});
     }
     previous = line;
   }

@@ -115,18 +115,28 @@ TEST_CASE("only known boilerplate may stand beside a no record") {
     return std::vector{no_match + line + "\n", line + "\n\n" + no_match,
                        no_match + line + "\n" + terms, no_match + terms + line + "\n"};
   };
-  for (const auto* message :
-       {"This WHOIS server does not serve .com domains.",
-        "WHOIS queries from your network are restricted.",
-        "Warning: daily cap hit, results withheld", "% WHOIS database is being reloaded",
-        "Your IP address has been greylisted by the registry.",
-        "This domain is held for a trademark holder.",
-        "This domain is in the grace period after deletion.",
-        "The registration of this domain name is not allowed.", "Domain example.com is registered.",
-        "Registry data feed interrupted since 2026-01-02.", "Note: zone transfer in progress",
-        "Sunrise applications only, see https://nic.example/sunrise.", "Greylisted",
-        "Claimed by the registry", "Welcome to the WHOIS server. Lookups resume at noon.",
-        "Die Domain ist gesperrt.", "Name Server:", "Available: 0", "Error"}) {
+  for (const auto* message : {"This WHOIS server does not serve .com domains.",
+                              "WHOIS queries from your network are restricted.",
+                              "Warning: daily cap hit, results withheld",
+                              "% WHOIS database is being reloaded",
+                              "Your IP address has been greylisted by the registry.",
+                              "This domain is held for a trademark holder.",
+                              "This domain is in the grace period after deletion.",
+                              "The registration of this domain name is not allowed.",
+                              "Domain example.com is registered.",
+                              "Registry data feed interrupted since 2026-01-02.",
+                              "Note: zone transfer in progress",
+                              "Sunrise applications only, see https://nic.example/sunrise.",
+                              "Greylisted",
+                              "% The registry database is read-only during migration",
+                              "For information on this block, contact the registry.",
+                              "Queries in violation of our terms are answered with no match.",
+                              "Claimed by the registry",
+                              "Welcome to the WHOIS server. Lookups resume at noon.",
+                              "Die Domain ist gesperrt.",
+                              "Name Server:",
+                              "Available: 0",
+                              "Error"}) {
     for (const auto& reply : beside(message)) {
       INFO(reply);
       CHECK(read_whois_reply(reply, "example.com").found.status != verdict::available);
