@@ -18,10 +18,9 @@ piece* stream_reader::next() {
   }
   acknowledge();
   if (given_ > 0) {
-    taken_[given_ - 1] = nullptr;
+    taken_[given_ - 1]->clear();
   }
   if (given_ == taken_.size()) {
-    taken_.clear();
     given_ = 0;
     results_.take(taken_);
   }

@@ -17,12 +17,17 @@ bool later(const std::unique_ptr<piece>& a, const std::unique_ptr<piece>& b) {
 
 } // namespace
 
-void outlet::publish(std::unique_ptr<piece> finished) {
+std::unique_ptr<piece> outlet::publish(std::unique_ptr<piece> finished) {
+  std::unique_ptr<piece> spare;
   hold held{lock_};
+  if (!spent_.empty()) {
+    spare = std::move(spent_.back());
+    spent_.pop_back();
+  }
   if (ordered_ && finished->begin != next_) {
     parked_.push_back(std::move(finished));
     std::ranges::push_heap(parked_, later);
-    return;
+    return spare;
   }
   next_ = finished->end;
   ready_.push_back(std::move(finished));
@@ -35,6 +40,7 @@ void outlet::publish(std::unique_ptr<piece> finished) {
   if (!napping_) {
     changed_.ring(held);
   }
+  return spare;
 }
 
 void outlet::flush() {
@@ -53,6 +59,8 @@ void outlet::end() noexcept {
 void outlet::take(pieces& into) {
   for (bool napped = false;; napped = true) {
     hold held{lock_};
+    std::ranges::move(into, std::back_inserter(spent_));
+    into.clear();
     if (!ready_.empty() || ended_) {
       napping_ = ready_.size() >= busy_haul;
       into.swap(ready_);

@@ -12,13 +12,15 @@ public:
 
   explicit outlet(bool ordered) : ordered_{ordered} {}
 
-  void publish(std::unique_ptr<piece> finished);
+  /// Returns a piece that the reader is through with, or null.
+  std::unique_ptr<piece> publish(std::unique_ptr<piece> finished);
   /// A worker has run out of items, so the reader should not wait for more to gather.
   void flush();
   /// Nothing more will be published.
   void end() noexcept;
 
-  /// Waits for pieces and swaps them into the empty `into`, which stays empty at the end.
+  /// Takes back the pieces in `into`, then waits for more and puts them there. At the end it
+  /// stays empty.
   void take(pieces& into);
 
 private:
@@ -33,6 +35,8 @@ private:
   pieces ready_;
   /// A heap of the pieces that wait for an earlier one.
   pieces parked_;
+  /// Freeing on one thread what another has allocated would cost more than small items do.
+  pieces spent_;
 };
 
 } // namespace troupe::detail

@@ -8,6 +8,8 @@ namespace troupe::detail {
 /// The results of the items from `begin` up to `end`.
 struct piece {
   virtual ~piece() = default;
+  /// Destroys the results, and keeps their room for other items.
+  virtual void clear() noexcept {}
   actors::count_t begin = 0;
   actors::count_t end = 0;
 };
@@ -16,6 +18,14 @@ template <class T>
 struct piece_of final : piece {
   piece_of() = default;
   piece_of(piece_of&&) noexcept = default;
+
+  void clear() noexcept override {
+    constexpr std::size_t kept_bytes = 16 << 10;
+    if (results.capacity() * sizeof(stored<T>) > kept_bytes) {
+      std::vector<stored<T>>{}.swap(results);
+    }
+    results.clear();
+  }
 
   /// Adds the result of the next item.
   template <class Make>

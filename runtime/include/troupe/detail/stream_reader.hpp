@@ -17,12 +17,16 @@ struct stream_sink {
 
     template <class Fill>
     void write(count_t first, count_t size, const count_t& done, Fill fill) {
-      auto made = std::make_unique<piece_of<T>>();
+      if (!next_) {
+        next_ = std::make_unique<piece_of<T>>();
+      }
+      auto* const made = static_cast<piece_of<T>*>(next_.get());
+      made->clear();
       made->begin = first;
       made->results.reserve(static_cast<std::size_t>(size));
       const auto publish = [&] {
         made->end = first + done;
-        results_.publish(std::move(made));
+        next_ = results_.publish(std::move(next_));
       };
       try {
         fill(*made);
@@ -38,6 +42,7 @@ struct stream_sink {
 
   private:
     outlet& results_;
+    std::unique_ptr<piece> next_;
   };
 
   outlet& results;

@@ -7,6 +7,7 @@
 #include <troupe/detail/result_array.hpp>
 
 #include <algorithm>
+#include <tuple>
 
 namespace troupe::detail {
 
@@ -58,7 +59,9 @@ public:
 
   void ended() noexcept {}
   std::vector<T> take() {
-    made_.clear();
+    if constexpr (tracked) {
+      made_.clear();
+    }
     return std::move(slots_).finish();
   }
 
@@ -105,7 +108,7 @@ public:
 
 private:
   result_array<T> slots_;
-  worker_lists<extent> made_;
+  std::conditional_t<tracked, worker_lists<extent>, std::tuple<>> made_;
 };
 
 /// For any other input: results are kept in pieces and joined at the end.
