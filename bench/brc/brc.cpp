@@ -22,10 +22,11 @@ constexpr const char* usage = R"(usage: bench_brc [OPTION VALUE]... [PART OF A R
 
 class comparison {
 public:
-  explicit comparison(std::span<char*> arguments) : words_{arguments.front()} {
+  explicit comparison(std::span<char*> arguments) {
+    std::vector<std::string> parts;
     for (std::size_t i = 1; i < arguments.size(); ++i) {
       if (arguments[i][0] != '-') {
-        words_.push_back(arguments[i]);
+        parts.emplace_back(arguments[i]);
       } else if (options_.contains(arguments[i]) && i + 1 < arguments.size()) {
         options_[arguments[i]] = arguments[i + 1];
         ++i;
@@ -33,6 +34,7 @@ public:
         throw std::invalid_argument{usage};
       }
     }
+    pick_rows(std::move(parts));
     rows_ = static_cast<std::int64_t>(std::stod(options_["--rows"]));
   }
 
@@ -106,10 +108,6 @@ private:
     (to.append(parts), ...);
   }
 
-  bool wanted(std::string_view work) {
-    return bench::wanted(work, static_cast<int>(words_.size()), words_.data());
-  }
-
   std::string generate(std::int64_t rows, const std::string& stations) {
     clean_.clear();
     return shell_word(shop_.generate(rows, stations));
@@ -174,7 +172,6 @@ private:
 
   std::map<std::string, std::string> options_{
       {"--peer", ""}, {"--rows", "1e8"}, {"--rounds", "5"}, {"--few", "413"}, {"--many", "10000"}};
-  std::vector<char*> words_;
   std::int64_t rows_ = 0;
   workshop shop_;
   std::string clean_;

@@ -157,6 +157,7 @@ void run_app(std::string_view name, const std::string& app, std::vector<std::str
 
 int main(int argc, char** argv) {
   troupe::serve_if_node(argc, argv);
+  bench::pick_rows({argv + 1, argv + argc});
   const troupe::test::temp_folder config;
   setenv("XDG_CONFIG_HOME", config.path().c_str(), 1);
   using name = std::string_view;
@@ -179,7 +180,7 @@ int main(int argc, char** argv) {
        }},
   };
   for (const auto& [row, run] : rows) {
-    if (bench::wanted(row, argc, argv)) {
+    if (bench::wanted(row)) {
       run(row);
     }
   }

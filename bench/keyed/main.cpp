@@ -8,16 +8,6 @@
 #include <tbb/global_control.h>
 
 namespace bench {
-namespace {
-
-int argument_count = 0;
-char** arguments = nullptr;
-
-} // namespace
-
-bool wanted(std::string_view work) {
-  return wanted(work, argument_count, arguments);
-}
 
 std::vector<number_pair> keyed_numbers(int64_t rows, int64_t keys) {
   return troupe::map(std::views::iota(0, static_cast<int>(rows)), [=](int64_t row) {
@@ -34,8 +24,7 @@ std::vector<number_pair> partners(int64_t rows) {
 } // namespace bench
 
 int main(int argc, char** argv) {
-  bench::argument_count = argc;
-  bench::arguments = argv;
+  bench::pick_rows({argv + 1, argv + argc});
   const tbb::global_control threads{tbb::global_control::max_allowed_parallelism, bench::workers};
   bench::wordcount_rows();
   bench::flow_rows();

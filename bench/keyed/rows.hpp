@@ -19,9 +19,6 @@ using number_pair = std::pair<int64_t, int64_t>;
 inline constexpr int workers = 2;
 inline const troupe::options two{.workers = workers};
 
-/// Whether the command line asks for this row.
-bool wanted(std::string_view work);
-
 void wordcount_rows();
 void flow_rows();
 void growth_rows();

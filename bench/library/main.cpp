@@ -6,16 +6,6 @@
 #include <thread>
 
 namespace bench {
-namespace {
-
-int argument_count = 0;
-char** arguments = nullptr;
-
-} // namespace
-
-bool wanted(std::string_view work) {
-  return wanted(work, argument_count, arguments);
-}
 
 void row(std::string_view work, int rounds, std::vector<contender> contenders) {
   if (!wanted(work)) {
@@ -52,8 +42,7 @@ std::vector<std::uint64_t> numbers(std::size_t count) {
 } // namespace bench
 
 int main(int argc, char** argv) {
-  bench::argument_count = argc;
-  bench::arguments = argv;
+  bench::pick_rows({argv + 1, argv + argc});
   bench::loop_rows();
   bench::corner_rows();
   bench::stream_rows();

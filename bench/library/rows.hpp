@@ -9,7 +9,6 @@ namespace bench {
 /// Races the contenders and prints their row, if the command line asks for it. Each contender
 /// starts after a pause, in which the threads of the one before it stop spinning.
 void row(std::string_view work, int rounds, std::vector<contender> contenders);
-[[nodiscard]] bool wanted(std::string_view work);
 
 /// A contender that is timed over `calls` calls in a row.
 template <class Call>

@@ -12,6 +12,8 @@
 namespace bench {
 namespace {
 
+std::vector<std::string> picked;
+
 std::string as_text(const result& each) {
   const double time = each.seconds;
   return time >= 1      ? fmt::format("{:.2f} s", time)
@@ -72,8 +74,12 @@ void print_row(std::string_view work, const std::vector<result>& results) {
   std::fflush(stdout);
 }
 
-bool wanted(std::string_view work, int argc, char** argv) {
-  return argc < 2 || std::any_of(argv + 1, argv + argc, [&](const char* part) {
+void pick_rows(std::vector<std::string> parts) {
+  picked = std::move(parts);
+}
+
+bool wanted(std::string_view work) {
+  return picked.empty() || std::ranges::any_of(picked, [&](const std::string& part) {
            return work.find(part) != std::string_view::npos;
          });
 }

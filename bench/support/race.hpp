@@ -43,7 +43,8 @@ std::vector<result> race(const std::vector<contender>& contenders, int rounds);
 /// as `work<TAB>peer<TAB>ratio`, for the chart.
 void print_row(std::string_view work, const std::vector<result>& results);
 
-/// Whether the command line names no rows, or a part of this row's name.
-bool wanted(std::string_view work, int argc, char** argv);
+/// From now on a row is wanted only if its name holds one of `parts`, or there are none.
+void pick_rows(std::vector<std::string> parts);
+[[nodiscard]] bool wanted(std::string_view work);
 
 } // namespace bench

@@ -116,8 +116,9 @@ void limited(const std::string& work, speaks protocol) {
 } // namespace
 
 int main(int argc, char** argv) try {
+  bench::pick_rows({argv + 1, argv + argc});
   const auto row = [&](const std::string& work, auto measure, auto... arguments) {
-    if (bench::wanted(work, argc, argv)) {
+    if (bench::wanted(work)) {
       measure(work, arguments...);
       std::fflush(stdout);
     }
