@@ -104,7 +104,7 @@ TEST_CASE("a word over 1 MiB is refused with its place") {
   CHECK_THAT(result.err, contains("long.txt:3:"));
 }
 
-TEST_CASE("--unicode finds words by Unicode's rules, and folds their case") {
+TEST_CASE("the --unicode flag finds words by Unicode's rules, and folds their case") {
   CHECK(counted("Straße, STRASSE! (don't) Don't… 3.14 — ΣΟΦΟΣ\u00A0σοφος 你好世界",
                 {"--unicode"}) == "don't\t2\nstrasse\t2\nσοφοσ\t2\n3.14\t1\n世界\t1\n你好\t1\n");
   const outcome broken = run({"wordcount", "--unicode", "-"}, "good\ncaf\xE9\n");
