@@ -48,7 +48,8 @@ public:
     if (wanted("400 names with one long prefix")) {
       std::string names;
       for (int i = 0; i < 400; ++i) {
-        names += fmt::format("Weather station of the northern district no. {};{}\n", i, 10 + i % 20);
+        names +=
+            fmt::format("Weather station of the northern district no. {};{}\n", i, 10 + i % 20);
       }
       against_peer("400 names with one long prefix",
                    generate(rows_ / 10, shop_.write("names", names)));
