@@ -18,6 +18,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t buffer_bytes = 256 << 10;
+/// How long a wait goes without a look at the stop.
+constexpr int patience_ms = 20;
 
 template <class Number>
 void append_shortest(std::vector<char>& text, Number number) {
@@ -35,6 +37,20 @@ std::string draft_name(const fs::path& target) {
 
 std::string name_of_open_file(int descriptor) {
   return "/proc/self/fd/" + std::to_string(descriptor);
+}
+
+/// Neither this nor a write to the result waits.
+int open_direct(const std::string& path) {
+  return open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+}
+
+/// A pipe or a terminal is opened anew, since a copy would share its mode with other programs.
+int open_standard_output() {
+  struct stat status {};
+  const bool may_stall =
+      fstat(STDOUT_FILENO, &status) == 0 && (S_ISFIFO(status.st_mode) || S_ISCHR(status.st_mode));
+  const int own = may_stall ? open_direct(name_of_open_file(STDOUT_FILENO)) : -1;
+  return own >= 0 ? own : fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
 }
 
 } // namespace
@@ -59,12 +75,12 @@ whole_file::whole_file(std::string path) : path_{std::move(path)} {
   struct stat old {};
   const bool exists = stat(path_.c_str(), &old) == 0;
   if (path_ == "-" || path_ == "/dev/stdout") {
-    descriptor_ = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+    descriptor_ = open_standard_output();
   } else if (exists &&
              (!S_ISREG(old.st_mode) || path_.starts_with("/dev/fd/") || path_ == "/dev/stderr")) {
-    descriptor_ = open(path_.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
-    if (descriptor_ >= 0) {
-      fcntl(descriptor_, F_SETFL, O_APPEND | O_NONBLOCK);
+    descriptor_ = open_direct(path_);
+    if (descriptor_ < 0 && errno == ENXIO && S_ISFIFO(old.st_mode)) {
+      return; // It has no reader yet.
     }
   } else {
     check(exists ? access(path_.c_str(), W_OK) == 0 : errno == ENOENT && !path_.empty());
@@ -100,6 +116,14 @@ whole_file::~whole_file() {
   }
 }
 
+void whole_file::await_reader(const std::stop_token& stop) {
+  while (descriptor_ < 0 && !stop.stop_requested()) {
+    poll(nullptr, 0, patience_ms);
+    descriptor_ = open_direct(path_);
+    check(descriptor_ >= 0 || errno == ENXIO);
+  }
+}
+
 bool whole_file::write(std::span<const char> text, const std::stop_token& stop) {
   buffer_.append(text.data(), text.size());
   return (!target_.empty() && buffer_.size() < buffer_bytes) || flush(stop);
@@ -113,7 +137,7 @@ bool whole_file::flush(const std::stop_token& stop) {
       return false;
     } else {
       pollfd room{.fd = descriptor_, .events = POLLOUT, .revents = 0};
-      poll(&room, 1, 20);
+      poll(&room, 1, patience_ms);
     }
   }
   buffer_.clear();

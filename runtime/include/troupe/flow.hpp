@@ -110,7 +110,9 @@ public:
   /// tabs between. The file appears whole, or whatever was at `path` stays.
   void write_lines(const std::string& path, const options& opts = {}) const {
     detail::whole_file file{path};
-    run(opts, [&](detail::passes& /*call*/, auto rows) {
+    run(opts, [&](detail::passes& call, auto rows) {
+      call.keep_time();
+      file.await_reader(call.token());
       rows.template stream<detail::line_writer>(std::bind_front(&detail::whole_file::write, &file));
       return detail::nothing{};
     });

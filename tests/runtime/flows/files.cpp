@@ -8,6 +8,8 @@
 #include <troupe/lines.hpp>
 #include <troupe/map_reduce.hpp>
 
+#include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 namespace troupe::test {
@@ -83,6 +85,35 @@ TEST_CASE("a timeout holds while the calling thread has the last rows") {
     await_stop(stop);
   };
   CHECK_THROWS_AS(one_line.reduce(0, waits, soon), timed_out);
+}
+
+TEST_CASE("a timeout holds while standard output is stalled") {
+  int ends[2];
+  REQUIRE(pipe(ends) == 0);
+  std::fflush(stdout);
+  const int saved = dup(STDOUT_FILENO);
+  dup2(ends[1], STDOUT_FILENO);
+  bool ended = false;
+  try {
+    from(texts{std::string(1 << 20, 'x')}).write_lines("-", {.timeout = seconds{0.05}});
+  } catch (const timed_out&) {
+    ended = true;
+  }
+  dup2(saved, STDOUT_FILENO);
+  CHECK(ended);
+  CHECK((fcntl(ends[1], F_GETFL) & O_NONBLOCK) == 0);
+  std::ranges::for_each(std::array{ends[0], ends[1], saved}, close);
+}
+
+TEST_CASE("a named pipe is written once it has a reader, and the wait for one can time out") {
+  const temp_folder folder;
+  const std::string path = folder.path("pipe");
+  REQUIRE(mkfifo(path.c_str(), 0600) == 0);
+  CHECK_THROWS_AS(from(texts{"a"}).write_lines(path, {.timeout = seconds{0.05}}), timed_out);
+  for (const texts& rows : {texts{"a", "b"}, texts{}}) {
+    const std::jthread writer{[&] { from(rows).write_lines(path); }};
+    CHECK(lines(path).collect() == rows);
+  }
 }
 
 TEST_CASE("write_lines leaves the whole file or none") {

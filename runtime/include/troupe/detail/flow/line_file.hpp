@@ -60,6 +60,8 @@ public:
   /// Leaves nothing behind, unless the file was committed.
   ~whole_file();
 
+  /// Waits until a named pipe has a reader, or `stop` fires. Call it before `write`.
+  void await_reader(const std::stop_token& stop);
   /// Returns false if `stop` fires while a pipe is full.
   bool write(std::span<const char> text, const std::stop_token& stop);
   void commit();
