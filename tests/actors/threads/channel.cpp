@@ -72,7 +72,7 @@ TEST_CASE("an unbuffered push waits for its pop") {
     std::this_thread::yield();
     items.close();
     CHECK_FALSE(pushed.get());
-    CHECK(*item == 7);
+    CHECK(*item == 7); // NOLINT(bugprone-use-after-move)
     CHECK_FALSE(items.pop());
   }
 }

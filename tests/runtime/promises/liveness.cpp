@@ -50,7 +50,8 @@ TEST_CASE("promise 6: a reader that leaves after one result releases blocked wri
   SECTION("of views of it") {
     const auto is_even = [](int x) { return x % 2 == 0; };
     auto evens = in | std::views::filter(is_even) | std::views::transform(identity);
-    CHECK(*stream(std::move(evens), identity, opts).begin() == 0);
+    auto results = stream(std::move(evens), identity, opts);
+    CHECK(*results.begin() == 0);
   }
   CHECK(first.get() + second.get() >= 1);
 }
