@@ -11,7 +11,9 @@ namespace {
 constexpr float small_nanoseconds = 50'000;
 /// A job that has taken this long was not small after all.
 constexpr duration patience = std::chrono::microseconds{100};
-constexpr float strip_nanoseconds = 150;
+/// Several times what a strip itself costs, or strips of one item would look too dear to grow.
+constexpr float indexed_strip_nanoseconds = 150;
+constexpr float stored_strip_nanoseconds = 1500;
 constexpr int strips_a_reading = 32;
 
 bool looks_small(const job_shape& shape, const settings& how) {
@@ -39,8 +41,9 @@ count_t strip_size(const job_shape& shape, const settings& how) {
     return how.batch.value_or(std::max<count_t>(total / 8, 1));
   }
   const count_t parts = how.stop.stop_possible() || how.on_progress ? 1024 : 8;
-  return std::clamp<count_t>(
-      std::min(static_cast<count_t>(strip_nanoseconds / cost), total / parts), 1, 256);
+  const float time =
+      shape.input == supply::indexed ? indexed_strip_nanoseconds : stored_strip_nanoseconds;
+  return std::clamp<count_t>(std::min(static_cast<count_t>(time / cost), total / parts), 1, 256);
 }
 
 /// Runs a job on this thread, and watches the time between its strips.

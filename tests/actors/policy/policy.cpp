@@ -201,5 +201,19 @@ TEST_CASE("only a job that was quick before, and may stay, starts on the calling
   CHECK(items_run() == 0);
 }
 
+TEST_CASE("a small job's strips grow, though storing each item alone had made it look dear") {
+  std::atomic<float> cost{300};
+  test::scripted_job work{{.input = supply::stepped, .total = 100, .known_cost = &cost}};
+  settings how;
+  how.may_stay = true;
+  outcome result;
+  // A run that is held up ends after its first item.
+  while (result.alone.items <= 1) {
+    result = {};
+    run_small(work, work.shape(), how, result);
+  }
+  CHECK(work.longest_strip > 1);
+}
+
 } // namespace
 } // namespace troupe::actors
