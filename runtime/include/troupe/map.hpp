@@ -12,13 +12,13 @@ std::vector<typename Kernel::result> collect(const Place& where, Range&& inputs,
   using result = typename Kernel::result;
   auto sink = [&] {
     if constexpr (input_for<Range>::supply == actors::supply::indexed) {
-      return slot_sink<stored<result>>{static_cast<count_t>(std::ranges::size(inputs))};
+      return slot_sink<result>{static_cast<count_t>(std::ranges::size(inputs))};
     } else {
       return gather_sink<result>{};
     }
   }();
   execute(where, std::forward<Range>(inputs), std::move(kernel), sink, opts);
-  return as_results(sink.take());
+  return sink.take();
 }
 
 } // namespace detail

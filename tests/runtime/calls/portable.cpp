@@ -75,6 +75,9 @@ TEST_CASE("map gives bools, and strings from a list") {
   std::vector<bool> expected;
   std::ranges::transform(numbers(30'000), std::back_inserter(expected), is_third);
   CHECK(map(here(), numbers(30'000), is_third, opts) == expected);
+  CHECK(map(here(), numbers(30'000), is_third, {.workers = opts.workers, .batch = 77}) == expected);
+  CHECK(map(here(), std::list{3, 4, 6}, is_third, opts) == std::vector{true, false, true});
+  CHECK(map(here(), numbers(0), is_third, opts).empty());
 
   const std::list<std::string> words{"one", "", std::string(100, 'x')};
   const auto exclaim = [](const std::string& word) { return word + '!'; };

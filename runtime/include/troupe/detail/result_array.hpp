@@ -1,7 +1,5 @@
 #pragma once
 
-#include <troupe/detail/stored.hpp>
-
 #include <cstddef>
 #include <iterator>
 #include <memory>
@@ -11,13 +9,6 @@ namespace troupe::detail {
 
 /// Asks for huge pages under a large allocation, which makes its page faults far cheaper.
 void prefer_huge_pages(void* data, std::size_t bytes) noexcept;
-
-/// Stored results as the caller gets them: flags become bits.
-template <class T>
-std::vector<T> as_results(std::vector<T>&& results) noexcept {
-  return std::move(results);
-}
-std::vector<bool> as_results(std::vector<flag>&& results);
 
 /// Room for a `std::vector`'s elements, which workers construct in place and so touch first.
 /// Whoever constructs elements destroys them unless `finish` is reached. Not for `bool`.

@@ -1,8 +1,9 @@
 #pragma once
 
-// The two ways in which `map` collects its results.
+// The ways in which `map` collects its results.
 
 #include <troupe/actors/sync.hpp>
+#include <troupe/detail/bit_array.hpp>
 #include <troupe/detail/piece.hpp>
 #include <troupe/detail/result_array.hpp>
 
@@ -111,6 +112,47 @@ private:
   std::conditional_t<tracked, worker_lists<extent>, std::tuple<>> made_;
 };
 
+/// The same for bools: each worker packs its strips into bits while they are in its cache.
+template <>
+class slot_sink<bool> {
+public:
+  static constexpr bool streamed = false;
+
+  explicit slot_sink(count_t size) : bits_{static_cast<std::size_t>(size)} {}
+
+  void ended() noexcept {}
+  std::vector<bool> take() { return bits_.finish(); }
+
+  class writer {
+  public:
+    explicit writer(slot_sink& sink) : bits_{sink.bits_} {}
+
+    template <class Fill>
+    void write(count_t first, count_t size, const count_t& /*done*/, Fill fill) {
+      strip_.resize(static_cast<std::size_t>(size));
+      out slots{strip_.data()};
+      fill(slots);
+      bits_.store(static_cast<std::size_t>(first), strip_);
+    }
+    void rest() {}
+
+  private:
+    struct out {
+      template <class Make>
+      void put(count_t at, Make make) {
+        data[at] = make();
+      }
+      flag* data;
+    };
+
+    bit_array& bits_;
+    std::vector<flag> strip_;
+  };
+
+private:
+  bit_array bits_;
+};
+
 /// For any other input: results are kept in pieces and joined at the end.
 template <class T>
 class gather_sink {
@@ -118,7 +160,7 @@ public:
   static constexpr bool streamed = false;
 
   void ended() noexcept {}
-  std::vector<stored<T>> take() {
+  std::vector<T> take() {
     std::vector<piece_of<T>*> ordered;
     std::size_t size = 0;
     pieces_.visit([&](piece_of<T>& each) {
@@ -134,7 +176,7 @@ public:
         all.push_back(std::move(result));
       }
     }
-    return all;
+    return as_results(std::move(all));
   }
 
   class writer {

@@ -78,10 +78,10 @@ std::vector<Row> collect_rows(passes& call, segment<Place, Range, Chain> rows) {
   if constexpr (Chain::one_to_one && input_for<Range>::supply == actors::supply::indexed) {
     using item = item_of<Place, Range>;
     auto fn = per_worker(hand_maker<Chain>{rows.steps}, return_row<Row, item>{});
-    slot_sink<stored<Row>> sink{static_cast<count_t>(std::ranges::size(rows.items))};
+    slot_sink<Row> sink{static_cast<count_t>(std::ranges::size(rows.items))};
     step.execute(rows.where, rows.take_items(), map_kernel<decltype(fn), item>{std::move(fn)},
                  sink);
-    return as_results(sink.take());
+    return sink.take();
   } else {
     pile_sink<Row> sink;
     step.execute(rows.where, rows.take_items(), appending_kernel<row_writer<Row>>(rows), sink);
