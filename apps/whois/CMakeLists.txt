@@ -1,4 +1,4 @@
-find_package(CURL 7.68 REQUIRED)
+find_package(CURL 7.70 REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc i18n)
 find_package(nlohmann_json 3 REQUIRED)
 find_package(PkgConfig REQUIRED)

@@ -6,6 +6,7 @@
 #include <troupe/version.hpp>
 
 #include <stdexcept>
+#include <utility>
 
 namespace troupe::app::whois {
 
@@ -46,6 +47,13 @@ public:
     // Or a transfer that we end would wait for a resolver that hangs.
     curl().easy_setopt(transfer_.get(), CURLOPT_QUICK_EXIT, 1L);
 #endif
+    // With a folder of authorities beside its bundle, libcurl would parse the whole bundle for each
+    // connection, which takes 50 ms. From the folder it reads only the one that it needs.
+    if (const auto* build = curl().version_info(CURLVERSION_NOW);
+        build->age >= CURLVERSION_SEVENTH && build->capath != nullptr) {
+      unread_bundle_ = build->cainfo;
+      set(CURLOPT_CAINFO, static_cast<const char*>(nullptr));
+    }
     if (chooser != chosen_by::directory) {
       set(CURLOPT_PROXY, "");
     }
@@ -59,7 +67,11 @@ public:
     body_.clear();
     turned_down_ = has_whole_head_ = false;
     set(CURLOPT_URL, url.c_str());
-    const auto code = transfer(limit);
+    auto code = transfer(limit);
+    if (code == CURLE_PEER_FAILED_VERIFICATION && unread_bundle_ != nullptr) {
+      set(CURLOPT_CAINFO, std::exchange(unread_bundle_, nullptr)); // People add to it by hand.
+      code = transfer(limit);
+    }
     if (code == CURLE_OK && !has_whole_head_) {
       return failed(outcome::strange, "the reply was cut off");
     }
@@ -144,6 +156,7 @@ private:
                                                               curl().multi_cleanup};
   std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> transfer_{required(curl().easy_init()),
                                                                 curl().easy_cleanup};
+  const char* unread_bundle_ = nullptr;
   std::string body_;
   bool turned_down_ = false;
   bool has_whole_head_ = false;

@@ -11,7 +11,7 @@ namespace {
 
 void* loaded(void* found) {
   if (found == nullptr) {
-    throw std::runtime_error{std::string{"RDAP needs libcurl 7.68 or later: "} + dlerror()};
+    throw std::runtime_error{std::string{"RDAP needs libcurl 7.70 or later: "} + dlerror()};
   }
   return found;
 }

@@ -38,6 +38,7 @@ struct libcurl {
   TROUPE_CURL_FUNCTION(multi_setopt);
   TROUPE_CURL_FUNCTION(multi_wakeup);
   TROUPE_CURL_FUNCTION(slist_append);
+  TROUPE_CURL_FUNCTION(version_info);
 #undef TROUPE_CURL_FUNCTION
   // NOLINTEND(bugprone-macro-parentheses)
 };

@@ -74,6 +74,16 @@ TEST_CASE("a wrong, missing, unreadable or damaged key gets a message that says 
   }
 }
 
+TEST_CASE("a server with a self-signed certificate, as a node's is, does not pass for a registry") {
+  const machine one;
+  node_process node{{}, one.here()};
+  const outcome refused =
+      run({"whois", "-", "--rdap-server", "https://" + node.address()}, "example\n", one.here());
+  CHECK(refused.status == 1);
+  CHECK(refused.out.empty());
+  CHECK_THAT(refused.err, contains("certificate"));
+}
+
 TEST_CASE("a node on another address than loopback never invents a key") {
   const machine one;
   const outcome refused = one.troupe({"node", "--listen", "0.0.0.0:0"});
