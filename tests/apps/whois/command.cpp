@@ -315,11 +315,20 @@ TEST_CASE_METHOD(sandbox, "a file that is no journal is left as it is") {
   CHECK(read_file(path) == text);
 }
 
-TEST_CASE_METHOD(sandbox, "a server's name is resolved within the deadline") {
-  const auto address = whois.address();
-  const strings flags{"--whois-server", "localhost" + address.substr(address.find(':'))};
-  CHECK_THAT(check("free\n", flags).out, contains("free.com,available"));
+strings by_name(const std::string& address) {
+  return {"--whois-server", "localhost" + address.substr(address.find(':'))};
+}
 
+TEST_CASE_METHOD(sandbox, "a server may be given by name") {
+  if (read_file("/etc/hosts").find("localhost") == std::string::npos) {
+    std::puts("SKIPPED: this machine has no name for itself");
+    return;
+  }
+  CHECK_THAT(check("free\n", by_name(whois.address())).out, contains("free.com,available"));
+}
+
+TEST_CASE_METHOD(sandbox, "a server's name is resolved within the deadline") {
+  const strings flags = by_name(whois.address());
   // glibc reads this file before its first look-up, so a pipe with no writer makes that hang.
   REQUIRE(mkfifo(folder.path("pipe").c_str(), 0600) == 0);
   how.environment.push_back("RESOLV_HOST_CONF=" + folder.path("pipe"));
