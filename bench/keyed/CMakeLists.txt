@@ -4,7 +4,7 @@ endif()
 find_package(TBB REQUIRED)
 find_package(absl REQUIRED)
 
-add_executable(bench_keyed main.cpp child.cpp flows.cpp growth.cpp wordcount.cpp)
+add_executable(bench_keyed main.cpp child.cpp corners.cpp flows.cpp growth.cpp wordcount.cpp)
 target_link_libraries(bench_keyed PRIVATE bench_support TBB::tbb absl::flat_hash_map)
 target_compile_definitions(bench_keyed PRIVATE TROUPE_COMMAND="$<TARGET_FILE:troupe_command>")
 # So that the same loop is as quick in one function as in another.

@@ -28,5 +28,6 @@ int main(int argc, char** argv) {
   const tbb::global_control threads{tbb::global_control::max_allowed_parallelism, bench::workers};
   bench::wordcount_rows();
   bench::flow_rows();
+  bench::corner_rows();
   bench::growth_rows();
 }

@@ -21,6 +21,7 @@ inline const troupe::options two{.workers = workers};
 
 void wordcount_rows();
 void flow_rows();
+void corner_rows();
 void growth_rows();
 
 /// A different number below `all_keys` for each row, in no order. SQL has it as `scatter(i)`.
