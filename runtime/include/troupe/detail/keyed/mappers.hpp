@@ -19,10 +19,10 @@ public:
   template <stands_for<K> Key = K, stands_for<V> Value = V>
   [[gnu::always_inline]] void operator()(Key&& key, Value&& value) const {
     V owned = static_cast<V>(std::forward<Value>(value));
-    with_probe<K>(
-        std::forward<Key>(key), [&]<class Probe>(Probe && probe) __attribute__((always_inline)) {
-          add_(std::forward<Probe>(probe), std::move(owned));
-        });
+    const auto add = [&](auto&& probe) __attribute__((always_inline)) {
+      add_(std::forward<decltype(probe)>(probe), std::move(owned));
+    };
+    with_probe<K>(std::forward<Key>(key), add);
   }
 
 private:
