@@ -179,6 +179,26 @@ TEST_CASE("promise 1: steps on two inputs give what nested loops give") {
   });
 }
 
+TEST_CASE("promise 1: a join that shares out a hot key loses and repeats no row") {
+  const std::string hot = "a key too long to be held in place";
+  table left;
+  table right{{hot, -1}};
+  for (int i = 0; i < 35'000; ++i) {
+    left.emplace_back(i < 2000 ? std::to_string(i) : hot, i);
+    if (i >= 1000 && i < 3000) {
+      right.emplace_back(std::to_string(i), -i);
+    }
+  }
+  if (GENERATE(false, true)) {
+    left.swap(right);
+  }
+  const auto a = from(here(), left);
+  const auto b = from(here(), right);
+  CHECK((widened(a.join(b).collect()) == join_model(left, right, false, false)));
+  CHECK((widened(a.left_join(b).collect()) == join_model(left, right, true, false)));
+  CHECK((widened(a.right_join(b).collect()) == join_model(left, right, false, true)));
+}
+
 TEST_CASE("one channel is split, joined and read from two channels") {
   channel<int> ch{unbounded};
   auto source = from(here(), ch);

@@ -3,6 +3,7 @@
 // The steps that need all their input. Each is called with a reader for every input.
 
 #include <troupe/detail/flow/row_steps.hpp>
+#include <troupe/detail/keyed/long_sides.hpp>
 #include <troupe/detail/keyed/sorting.hpp>
 
 namespace troupe::detail {
@@ -81,6 +82,17 @@ struct join_reducer : nothing {
   static constexpr const char* name =
       KeepLeft ? (KeepRight ? "outer_join" : "left_join") : (KeepRight ? "right_join" : "join");
 
+  /// A side may be copied only if its rows without a partner are dropped.
+  static void balance(std::vector<parcel<both_sides<K, L, R>>>& parts) {
+    using sides = both_sides<K, L, R>;
+    if constexpr (!KeepRight) {
+      cut_long_sides(parts, &sides::left, &sides::right);
+    }
+    if constexpr (!KeepLeft) {
+      cut_long_sides(parts, &sides::right, &sides::left);
+    }
+  }
+
   void reduce(both_sides<K, L, R>& sides, const std::stop_token& stop, pile<row>& out) {
     join_partition<KeepLeft, KeepRight>(sides, stop, [&]<class... Fields>(Fields&&... fields) {
       out.append([&] { return row{std::forward<Fields>(fields)...}; });
@@ -127,7 +139,11 @@ struct two_sided_step {
       sides[0]();
       sides[1]();
     }
-    return reduce_partitions(call, where, pair_up(lefts, rights), Reducer{});
+    auto parts = pair_up(lefts, rights);
+    if constexpr (requires { Reducer::balance(parts); }) {
+      Reducer::balance(parts);
+    }
+    return reduce_partitions(call, where, std::move(parts), Reducer{});
   }
 
   template <class V, class Reader>
