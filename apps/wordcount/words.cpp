@@ -2,15 +2,20 @@
 
 #include "common/processor.hpp"
 
+#include <bit>
+#include <numeric>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "wordcount/words.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "common/lanes-inl.hpp"
+
 HWY_BEFORE_NAMESPACE();
 namespace troupe::app::wordcount::HWY_NAMESPACE {
 
-namespace hn = hwy::HWY_NAMESPACE;
+using namespace app::HWY_NAMESPACE;
 
 /// A bit for each of 64 bytes, set where the byte is white space.
 HWY_INLINE std::uint64_t space_bits(const char* bytes) {
@@ -21,9 +26,7 @@ HWY_INLINE std::uint64_t space_bits(const char* bytes) {
     const auto past_tab = hn::Sub(some, hn::Set(tag, '\t'));
     const auto spaces =
         hn::Or(hn::Eq(some, hn::Set(tag, ' ')), hn::Lt(past_tab, hn::Set(tag, '\r' - '\t' + 1)));
-    std::uint64_t found = 0;
-    hn::StoreMaskBits(tag, spaces, reinterpret_cast<std::uint8_t*>(&found));
-    bits |= found << at;
+    bits |= bits_of(tag, spaces) << at;
   }
   return bits;
 }
@@ -33,10 +36,10 @@ HWY_INLINE std::uint32_t* write_offsets(std::uint64_t bits, std::uint32_t first,
                                         std::uint32_t* out) {
   const hn::CappedTag<std::uint32_t, 16> tag;
   const auto lanes = static_cast<std::uint32_t>(hn::Lanes(tag));
-  auto offsets = hn::Add(hn::Iota(tag, 0), hn::Set(tag, first));
+  auto offsets = hn::Add(lane_numbers(tag), hn::Set(tag, first));
   for (std::uint32_t at = 0; at < 64; at += lanes, bits >>= lanes) {
     const auto wanted = hn::LoadMaskBits(tag, reinterpret_cast<const std::uint8_t*>(&bits));
-    hn::StoreU(hn::Compress(offsets, wanted), tag, out);
+    hn::StoreU(compress(tag, offsets, wanted), tag, out);
     out += hn::CountTrue(tag, wanted);
     offsets = hn::Add(offsets, hn::Set(tag, lanes));
   }

@@ -13,9 +13,10 @@ HWY_NOINLINE inline void sort_out(block& in) {
     const auto size = hn::Load(d32, in.rows.size + i);
     const auto value = hn::Load(di32, in.rows.value + i);
     const auto append = [&](auto wanted, row_list& to, std::size_t& at) HWY_ATTR {
-      hn::StoreU(compress(start, wanted), d32, to.start + at);
-      hn::StoreU(compress(size, wanted), d32, to.size + at);
-      hn::StoreU(hn::BitCast(di32, compress(hn::BitCast(d32, value), wanted)), di32, to.value + at);
+      hn::StoreU(compress(d32, start, wanted), d32, to.start + at);
+      hn::StoreU(compress(d32, size, wanted), d32, to.size + at);
+      hn::StoreU(hn::BitCast(di32, compress(d32, hn::BitCast(d32, value), wanted)), di32,
+                 to.value + at);
       at += hn::CountTrue(d32, wanted);
     };
     const auto present =
@@ -28,7 +29,7 @@ HWY_NOINLINE inline void sort_out(block& in) {
       continue;
     }
     append(hn::And(usual, present), in.rows, kept);
-    hn::StoreU(compress(hn::Load(d32, in.rows.value_end + i), hn::AndNot(usual, present)), d32,
+    hn::StoreU(compress(d32, hn::Load(d32, in.rows.value_end + i), hn::AndNot(usual, present)), d32,
                in.rest.value_end + moved);
     append(hn::AndNot(usual, present), in.rest, moved);
   }

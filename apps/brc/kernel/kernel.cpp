@@ -24,6 +24,8 @@
 
 #if HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128
 
+#include "common/lanes-inl.hpp"
+
 #include "brc/kernel/vectors-inl.hpp"
 
 #include "brc/kernel/find_rows-inl.hpp"
