@@ -75,9 +75,9 @@ inline constexpr const char* sum_query = "SELECT k, sum(v)::BIGINT FROM t GROUP 
 
 template <class K>
 void sum_row(std::string_view work, const std::vector<std::pair<K, int64_t>>& rows,
-             std::string_view key) {
+             std::string_view key, const troupe::options& opts = two) {
   contest{}
-      .add("troupe", [&] { return troupe::from(rows).reduce_by_key(std::plus{}).collect(two); })
+      .add("troupe", [&] { return troupe::from(rows).reduce_by_key(std::plus{}).collect(opts); })
       .add_duckdb(table("t", std::ssize(rows), key), sum_query)
       .add("oneTBB",
            [&] {

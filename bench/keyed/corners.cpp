@@ -42,8 +42,11 @@ void hot_key_rows() {
 void small_rows() {
   for (const int64_t size : {100, 10'000, 1'000'000}) {
     if (const auto work = fmt::format("small reduce_by_key, {} rows", size); wanted(work)) {
-      sum_row(work, keyed_numbers(size, size / 10), keys_below(size / 10));
+      sum_row(work, keyed_numbers(size, size / 10), keys_below(size / 10), {});
     }
+  }
+  if (const char* work = "small reduce_by_key, 100 rows, workers set"; wanted(work)) {
+    sum_row(work, keyed_numbers(100, 10), keys_below(10));
   }
 }
 

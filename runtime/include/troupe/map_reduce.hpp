@@ -5,9 +5,18 @@
 namespace troupe {
 namespace detail {
 
-template <class Row>
+template <class K, class V, class Row, class Item>
 struct mapper_step {
+  /// Lets a mapper's signature be tried before its true `emit` is known.
+  struct discard {
+    void operator()(auto&& /*probe*/, V&& /*value*/) const {}
+  };
+
   static constexpr bool one_to_one = false;
+  template <class Held>
+  static constexpr bool may_stay =
+      predictable<Held, std::conditional_t<std::same_as<Row, bool>, bool, Item>,
+                  emitter<K, V, discard>&>;
 
   template <class Bound, class Given, class Emit>
   static void apply(Bound& mapper, const std::stop_token& stop, Given&& item, Emit& emit) {
@@ -15,10 +24,10 @@ struct mapper_step {
   }
 };
 
-template <class Place, class Range, class Mapper>
+template <class K, class V, class Place, class Range, class Mapper>
 auto mapped(const Place& where, Range&& inputs, Mapper& mapper) {
   return segment_of(where, std::forward<Range>(inputs), pass_over::input)
-      .template then<mapper_step<row_of<Range>>>(mapper);
+      .template then<mapper_step<K, V, row_of<Range>, item_of<Place, Range>>>(mapper);
 }
 
 } // namespace detail
@@ -35,7 +44,7 @@ auto map_reduce(const Place& where, Range&& inputs, Mapper&& mapper, Reducer&& r
   detail::passes call{opts};
   return detail::result_of_passes(call, [&] {
     return detail::reduce_groups<K, V>(
-        call, detail::mapped(where, std::forward<Range>(inputs), mapper), reducer);
+        call, detail::mapped<K, V>(where, std::forward<Range>(inputs), mapper), reducer);
   });
 }
 
@@ -56,7 +65,7 @@ std::vector<std::pair<K, V>> map_combine(const Place& where, Range&& inputs, Map
   detail::passes call{opts};
   return detail::result_of_passes(call, [&] {
     return detail::combine_by_key<K, V>(
-        call, detail::mapped(where, std::forward<Range>(inputs), mapper), combine);
+        call, detail::mapped<K, V>(where, std::forward<Range>(inputs), mapper), combine);
   });
 }
 

@@ -46,11 +46,41 @@ TEST_CASE("a combiner's memory follows its keys, also when they start out all ne
   }
   int held = 0;
   int total = 0;
-  for (auto& each : std::move(state.seal().parts).items()) {
+  for (auto& each : std::move(state).seal(false).items()) {
     each.content.rows.for_each([&](const entry<int, int>& row) { ++held, total += row.value; });
   }
   CHECK(total == rows);
   CHECK(held < 4 * keys + 150'000);
+}
+
+TEST_CASE("few keys stay together, unless another mapper's are in partitions") {
+  const auto key_of = [](int number) {
+    return "a key with a long text: " + std::to_string(number);
+  };
+  const auto plus = [](int& into, int value) { into += value; };
+  const auto mapper_with = [&](int keys) {
+    combiner<text_key, int> state;
+    for (int i = 0; i < keys; ++i) {
+      with_probe<std::string>(key_of(i), [&](auto&& probe) { state.add(probe, 1, plus); });
+    }
+    return std::move(state).seal(false);
+  };
+  const int others = GENERATE(100, 20'000);
+  combined_rows<text_key, int> all = mapper_with(100);
+  all.merge(mapper_with(others));
+  all.merge(mapper_with(100));
+  const auto items = std::move(all).items();
+  CHECK(items.size() == (others == 100 ? 1 : partition_count));
+  int keys = 0;
+  int shared = 0;
+  for (const auto& each : items) {
+    for (const auto& row : combine_bucket(each.content, plus)) {
+      ++keys;
+      shared += row.value == 3 ? 1 : 0;
+    }
+  }
+  CHECK(keys == others);
+  CHECK(shared == 100);
 }
 
 TEST_CASE("more keys than a mapper's table holds, short and long, keep their counts") {

@@ -91,6 +91,11 @@ concept predictable =
     !requires { typename std::remove_cvref_t<Function>::result_type; } &&
     std::is_invocable_v<Function&, Args...>;
 
+/// Whether a small job of this function may stay on the calling thread. Those of our functions that
+/// wrap the caller's answer for what they wrap.
+template <class Function, class... Args>
+inline constexpr bool stays = predictable<Function, Args...>;
+
 } // namespace troupe::detail
 
 namespace troupe {

@@ -56,8 +56,7 @@ struct item_kernel {
   using state = void;
   static constexpr yield kind = Kind;
   static constexpr bool takes_strips = Kind == yield::nothing_per_strip;
-  static constexpr bool may_stay =
-      predictable<Function, argument<Function, Item, Rest...>, Rest...>;
+  static constexpr bool may_stay = stays<Function, argument<Function, Item, Rest...>, Rest...>;
 
   Function fn;
 

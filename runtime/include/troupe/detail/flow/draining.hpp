@@ -22,6 +22,10 @@ struct hand_maker {
   Chain steps;
 };
 
+template <class Chain, class Function, class... Args>
+inline constexpr bool stays<per_worker_function<hand_maker<Chain>, Function>, Args...> =
+    Chain::may_stay;
+
 template <class Row, class Item>
 struct return_row {
   template <class Hand>

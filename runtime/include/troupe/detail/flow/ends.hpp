@@ -12,6 +12,7 @@ template <class T, class Function>
 struct reducing : with_function<Function> {
   using state = std::optional<T>;
   using workbench = state;
+  static constexpr bool may_stay = combine_arguments<Function, T>::may_stay;
 
   template <class Strip>
   void fold(state& into, const std::stop_token& stop, Strip strip) {

@@ -81,6 +81,7 @@ struct join_reducer : nothing {
   using row = std::tuple<K, join_side<L, KeepRight>, join_side<R, KeepLeft>>;
   static constexpr const char* name =
       KeepLeft ? (KeepRight ? "outer_join" : "left_join") : (KeepRight ? "right_join" : "join");
+  static constexpr bool may_stay = true;
 
   /// A side may be copied only if its rows without a partner are dropped.
   static void balance(std::vector<parcel<both_sides<K, L, R>>>& parts) {
@@ -110,6 +111,7 @@ template <class K, class L, class R>
 struct cogroup_reducer : nothing {
   using row = std::tuple<K, std::vector<L>, std::vector<R>>;
   static constexpr const char* name = "cogroup";
+  static constexpr bool may_stay = true;
 
   void reduce(both_sides<K, L, R>& sides, const std::stop_token& /*stop*/, pile<row>& out) {
     grouping<stored_key<K>> keys{std::max(sides.left.rows.size(), sides.right.rows.size())};

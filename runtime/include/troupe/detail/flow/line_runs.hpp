@@ -74,6 +74,7 @@ private:
 /// The start of a chain whose items are runs, and whose rows are their lines.
 struct each_line : nothing {
   static constexpr bool one_to_one = false;
+  static constexpr bool may_stay = false;
 
   class hand {
   public:

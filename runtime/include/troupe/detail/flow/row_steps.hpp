@@ -11,6 +11,8 @@ struct map_step {
   using row = result_of<Function, In&&>;
   static constexpr const char* name = "map";
   static constexpr bool one_to_one = true;
+  template <class Held>
+  static constexpr bool may_stay = predictable<Held, In&&>;
 
   template <class Bound, class Given, class Emit>
   static auto apply(Bound& fn, const std::stop_token& stop, Given&& given, Emit& emit) {
@@ -23,6 +25,8 @@ struct filter_step {
   using row = In;
   static constexpr const char* name = "filter";
   static constexpr bool one_to_one = false;
+  template <class Held>
+  static constexpr bool may_stay = predictable<Held, In&>;
 
   template <class Bound, class Given, class Emit>
   static void apply(Bound& keep, const std::stop_token& stop, Given&& given, Emit& emit) {
@@ -37,6 +41,8 @@ struct flat_map_step {
   using row = row_of<result_of<Function, In&&>>;
   static constexpr const char* name = "flat_map";
   static constexpr bool one_to_one = false;
+  template <class Held>
+  static constexpr bool may_stay = predictable<Held, In&&>;
 
   template <class Bound, class Given, class Emit>
   static void apply(Bound& fn, const std::stop_token& stop, Given&& given, Emit& emit) {

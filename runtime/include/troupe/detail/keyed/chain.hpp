@@ -42,6 +42,7 @@ template <class Row>
 struct each_item : nothing {
   /// Each item gives one row, and the hand returns what `emit` does.
   static constexpr bool one_to_one = true;
+  static constexpr bool may_stay = true;
 
   struct hand {
     explicit hand(each_item& /*chain*/) {}
@@ -57,6 +58,10 @@ struct each_item : nothing {
 template <class Before, class Step, class Function>
 struct chain {
   static constexpr bool one_to_one = Before::one_to_one && Step::one_to_one;
+  static constexpr bool may_stay = requires {
+    requires Before::may_stay &&
+                 (std::same_as<Function, nothing> || Step::template may_stay<Function>);
+  };
 
   Before before;
   Function fn;

@@ -1,68 +1,12 @@
 #pragma once
 
-// Combining the values of equal keys: first in each mapper, then once for each partition.
+// Combining the values of equal keys in a mapper.
 
-#include <troupe/detail/keyed/partitions.hpp>
-#include <troupe/detail/keyed/table.hpp>
+#include <troupe/detail/keyed/spill.hpp>
 
 #include <span>
 
 namespace troupe::detail {
-
-/// Empties a bucket into one row for each key. Their keys last as long as the bucket.
-template <class K, class V, class Combine>
-[[nodiscard]] table<K, V> combine_bucket(bucket<K, V>& from, const Combine& combine) {
-  table<K, V> keys{from.rows.size()};
-  drain_hashed(from.rows, keys, [&](entry<K, V>& row, std::uint64_t hash) {
-    keys.find(
-        hash, row.key, [&](entry<K, V>& first) { combine(first.value, std::move(row.value)); },
-        [&](std::uint32_t& slot) { keys.insert(slot, std::move(row.key), std::move(row.value)); });
-  });
-  return keys;
-}
-
-/// Partitions in which rows wait uncombined until they are a few times more than their keys.
-template <class K, class V>
-class spill {
-public:
-  /// All partitions have about as many keys, so the first stands for the others: if its keys are
-  /// all new, no other is combined in vain.
-  template <class Combine>
-  void keep_small(const Combine& combine) {
-    constexpr std::size_t slack = 512;
-    if (parts[0].rows.size() > 2 * keys_[0]) {
-      compact(0, combine);
-    }
-    for (std::size_t i = 1; i < partition_count; ++i) {
-      if (parts[i].rows.size() > 3 * std::max(keys_[0], keys_[i]) + slack) {
-        compact(i, combine);
-      }
-    }
-  }
-
-  template <class Combine>
-  void compact(std::size_t index, const Combine& combine) {
-    if (parts[index].empty()) {
-      return;
-    }
-    bucket<K, V> old = std::exchange(parts[index], {});
-    for (entry<K, V>& row : combine_bucket(old, combine)) {
-      parts[index].add(std::move(row.key), std::move(row.value));
-    }
-    keys_[index] = parts[index].rows.size();
-  }
-
-  template <class Archive>
-  void serialize(Archive& archive) {
-    archive(parts);
-  }
-
-  partitions<bucket<K, V>> parts;
-
-private:
-  /// How many keys each partition had when it was last combined.
-  std::array<std::size_t, partition_count> keys_{};
-};
 
 /// A mapper's state. It touches only memory that is in the cache or that it runs through in order,
 /// and holds a few rows for each key at most.
@@ -75,7 +19,7 @@ public:
     constexpr bool queued = can_queue && std::same_as<std::remove_cvref_t<Probe>, queued_key>;
     if (mode_ != mode::open) {
       if (mode_ == mode::bypassed) {
-        spilled_.parts.of(hash).add(std::forward<Probe>(probe), std::move(value));
+        spilled_->parts.of(hash).add(std::forward<Probe>(probe), std::move(value));
         count_misses(1, combine);
         return;
       }
@@ -100,10 +44,21 @@ public:
         });
   }
 
-  /// Moves every row to its partition.
-  [[nodiscard]] spill<K, V>& seal() {
-    spill_table();
-    return spilled_;
+  /// Gives up every row. Unless `partitioned`, a few keys may stay together.
+  [[nodiscard]] combined_rows<K, V> seal(bool partitioned) && {
+    combined_rows<K, V> all;
+    if (!spilled_ && (partitioned || hot_.size() > few_keys)) {
+      spilled_.emplace();
+    }
+    if (spilled_) {
+      spill_table();
+      all.spilled = std::move(spilled_);
+    } else {
+      for (entry<K, V>& row : hot_) {
+        all.loose.add(std::move(row.key), std::move(row.value));
+      }
+    }
+    return all;
   }
 
 private:
@@ -124,6 +79,7 @@ private:
   };
 
   static constexpr bool can_queue = is_cheap<queued_key> && is_cheap<V>;
+  static constexpr std::size_t few_keys = 1 << 14;
   static constexpr std::size_t hot_keys = 1 << 16;
   static constexpr std::size_t queue_rows = 256;
   static constexpr std::size_t misses_a_review = 1 << 16;
@@ -133,7 +89,7 @@ private:
   [[gnu::noinline]] void add_new(std::uint32_t& slot, std::uint64_t hash, Probe probe, V value,
                                  const Combine& combine) {
     if (mode_ == mode::full) {
-      spilled_.parts.of(hash).add(std::move(probe), std::move(value));
+      spilled_->parts.of(hash).add(std::move(probe), std::move(value));
       count_misses(1, combine);
       return;
     }
@@ -141,6 +97,9 @@ private:
     if (hot_.size() == hot_keys) {
       if (can_queue && queue_.capacity() == 0) {
         queue_ = block<waiting>{queue_rows};
+      }
+      if (!spilled_) {
+        spilled_.emplace();
       }
       mode_ = mode::full;
       hits_ = 0;
@@ -168,7 +127,7 @@ private:
       combine(guesses[i]->value, std::move(rows[i].value));
     }
     for (const std::size_t i : std::span{missed_rows.data(), queue_rows - hits}) {
-      spilled_.parts.of(rows[i].hash).add(rows[i].key, std::move(rows[i].value));
+      spilled_->parts.of(rows[i].hash).add(rows[i].key, std::move(rows[i].value));
     }
     queue_.clear();
     hits_ += hits;
@@ -194,16 +153,16 @@ private:
       mode_ = mode::open;
     }
     hits_ = misses_ = 0;
-    spilled_.keep_small(combine);
+    spilled_->keep_small(combine);
   }
 
   void spill_table() {
     for (entry<K, V>& row : std::exchange(hot_, table<K, V>{0})) {
-      spilled_.parts.of(hash_key(row.key)).add(std::move(row.key), std::move(row.value));
+      spilled_->add(std::move(row));
     }
     if constexpr (can_queue) {
       for (waiting& each : queue_) {
-        spilled_.parts.of(each.hash).add(each.key, std::move(each.value));
+        spilled_->parts.of(each.hash).add(each.key, std::move(each.value));
       }
       queue_.clear();
     }
@@ -217,7 +176,8 @@ private:
   std::size_t hits_ = 0;
   std::size_t misses_ = 0;
   int rest_ = 0;
-  spill<K, V> spilled_;
+  /// Made when the table first fills up.
+  std::optional<spill<K, V>> spilled_;
 };
 
 } // namespace troupe::detail

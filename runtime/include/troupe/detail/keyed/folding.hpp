@@ -14,7 +14,7 @@ struct row_fold_kernel {
   using result = void;
   using state = typename Folder::state;
   static constexpr bool takes_strips = false;
-  static constexpr bool may_stay = false;
+  static constexpr bool may_stay = Chain::may_stay && Folder::may_stay;
 
   Chain steps;
   Folder folder;
@@ -87,11 +87,19 @@ struct with_function {
   }
 };
 
+/// How a combining function takes a `T` and a `Value`.
+template <class Function, class T, class Value = T>
+struct combine_arguments {
+  using first = std::conditional_t<callable<Function, T, Value>, T&&, T&>;
+  using second = std::conditional_t<callable<Function, first, Value>, Value&&, Value&>;
+  static constexpr bool may_stay = predictable<Function, first, second>;
+};
+
 /// Makes `into` the combination of itself and `value`. `fn` returns that, or works in place.
 template <class Function, class T, class Value>
 void combine_with(Function& fn, const std::stop_token& stop, T& into, Value&& value) {
-  using first = std::conditional_t<callable<Function, T, Value>, T&&, T&>;
-  using second = std::conditional_t<callable<Function, first, Value>, Value&&, Value&>;
+  using first = typename combine_arguments<Function, T, Value>::first;
+  using second = typename combine_arguments<Function, T, Value>::second;
   const auto combined = [&]() -> decltype(auto) {
     return detail::call(fn, stop, static_cast<first>(into), static_cast<second>(value));
   };

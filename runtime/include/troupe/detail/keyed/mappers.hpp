@@ -34,6 +34,7 @@ template <class K, class V>
 struct partitioning : nothing {
   using state = partitions<bucket_for<K, V>>;
   using workbench = state;
+  static constexpr bool may_stay = true;
 
   template <class Strip>
   void fold(workbench& into, const std::stop_token& /*stop*/, Strip strip) {
@@ -55,8 +56,9 @@ template <class K, class V, class Function>
 struct combining : with_function<Function> {
   /// On a cluster, a state costs more to send than to combine, and each worker sends many.
   static constexpr bool travels = !std::is_reference_v<Function>;
+  static constexpr bool may_stay = combine_arguments<Function, V>::may_stay;
 
-  using state = spill<stored_key<K>, V>;
+  using state = combined_rows<stored_key<K>, V>;
   using workbench = combiner<stored_key<K>, V>;
 
   auto combine(const std::stop_token& stop) {
@@ -74,17 +76,18 @@ struct combining : with_function<Function> {
   }
 
   state seal(workbench& rows, const std::stop_token& stop) {
-    state& sealed = rows.seal();
+    // Values that are dear to combine are worth sharing out, however few their keys.
+    state sealed = std::move(rows).seal(travels || !is_cheap<V>);
     for (std::size_t i = 0; travels && i < partition_count; ++i) {
-      sealed.compact(i, combine(stop));
+      sealed.spilled->compact(i, combine(stop));
     }
-    return std::move(sealed);
+    return sealed;
   }
 
   void merge(state& into, state&& from, const std::stop_token& stop) {
-    into.parts.merge(std::move(from.parts));
+    into.merge(std::move(from));
     if constexpr (travels) {
-      into.keep_small(combine(stop));
+      into.spilled->keep_small(combine(stop));
     }
   }
 };

@@ -19,6 +19,9 @@ struct partition_function : with_function<Reducer> {
   }
 };
 
+template <class Reducer, class Partition, class... Args>
+inline constexpr bool stays<partition_function<Reducer, Partition>, Args...> = Reducer::may_stay;
+
 /// Runs a reducer tier, and gives the rows in the order of their partitions.
 template <class Place, class Partition, class Reducer>
 auto reduce_partitions(passes& call, const Place& where, std::vector<parcel<Partition>> items,
@@ -53,7 +56,7 @@ template <class K, class V, class Function, class Place, class Range, class Chai
 auto combine_by_key(passes& call, segment<Place, Range, Chain> rows, Function& fn) {
   const Place& where = rows.where;
   const combining<K, V, held<Place, Function>> folder{{fn}};
-  return reduce_partitions(call, where, fold_rows(call, std::move(rows), folder).parts.items(),
+  return reduce_partitions(call, where, fold_rows(call, std::move(rows), folder).items(),
                            combine_reducer<K, V, held<Place, Function>>{folder});
 }
 
@@ -69,6 +72,7 @@ struct group_reducer : with_function<Function> {
   using row = std::pair<K, std::remove_cvref_t<decltype(detail::call(
                                std::declval<Function&>(), std::stop_token{},
                                std::declval<const K&>(), std::declval<values>()))>>;
+  static constexpr bool may_stay = predictable<Function, const K&, values>;
 
   void reduce(bucket_for<K, V>& part, const std::stop_token& stop, pile<row>& out) {
     grouping<stored_key<K>> keys{part.rows.size()};

@@ -10,6 +10,7 @@ namespace troupe::detail {
 template <class T, class Less>
 struct sort_reducer : with_function<Less> {
   using row = T;
+  static constexpr bool may_stay = predictable<Less, const T&, const T&>;
 
   auto less() {
     return [this](const T& a, const T& b) -> bool { return std::invoke(this->fn, a, b); };
