@@ -164,14 +164,19 @@ TEST_CASE("the report has each worker's items and time") {
 }
 
 TEST_CASE("a small call stays on the calling thread once its function is known to be quick") {
+#ifdef __SANITIZE_ADDRESS__ // There, 20 items can take over 50 µs, and are then not small.
+  constexpr int size = 4;
+#else
+  constexpr int size = 20;
+#endif
   const auto on_caller = [caller = std::this_thread::get_id()](int) {
     return std::this_thread::get_id() == caller;
   };
   bool stayed = false;
   for (int tries = 0; tries < 1000 && !stayed; ++tries) { // A busy machine makes anything slow.
     // In the graph, the calling thread would be showing progress and running no items.
-    stayed = map(numbers(20), on_caller, {.on_progress = [](const progress&) {}}) ==
-             std::vector<bool>(20, true);
+    stayed = map(numbers(size), on_caller, {.on_progress = [](const progress&) {}}) ==
+             std::vector<bool>(size, true);
   }
   CHECK(stayed);
 }
