@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(troupe VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Fans work out over cores or machines with one call")
 
@@ -16,6 +16,7 @@ option(TROUPE_UNITY "Compile files with slow headers together" ON)
 option(TROUPE_WERROR "Treat warnings as errors" OFF)
 set(TROUPE_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
 
+include(cmake/compiler.cmake)
 find_package(Threads REQUIRED)
 include(GNUInstallDirs)
 include(cmake/caf.cmake)

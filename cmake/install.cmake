@@ -7,7 +7,7 @@ install(DIRECTORY actors/include/ runtime/include/ TYPE INCLUDE)
 
 configure_package_config_file(cmake/troupeConfig.cmake.in troupeConfig.cmake
                               INSTALL_DESTINATION ${package_folder})
-write_basic_package_version_file(troupeConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(troupeConfigVersion.cmake COMPATIBILITY SemanticVersion)
 install(FILES ${PROJECT_BINARY_DIR}/troupeConfig.cmake
               ${PROJECT_BINARY_DIR}/troupeConfigVersion.cmake cmake/caf.cmake
         DESTINATION ${package_folder})

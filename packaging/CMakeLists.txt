@@ -13,7 +13,7 @@ install(DIRECTORY ../docs TYPE DOC)
 set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_CONTACT "The troupe project")
-set(CPACK_PACKAGE_DESCRIPTION "A C++20 library for parallel map, streams, map-reduce and flows,
+set(CPACK_PACKAGE_DESCRIPTION "A C++23 library for parallel map, streams, map-reduce and flows,
 and the troupe command with its three apps: brc, wordcount and whois.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)

@@ -7,7 +7,7 @@ file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
 add_library(troupe ${sources} $<TARGET_OBJECTS:troupe_policy> $<TARGET_OBJECTS:troupe_graph>
                    $<TARGET_OBJECTS:troupe_queues>)
 add_library(troupe::troupe ALIAS troupe)
-target_compile_features(troupe PUBLIC cxx_std_20)
+target_compile_features(troupe PUBLIC cxx_std_23)
 target_include_directories(troupe PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/actors/include>

@@ -7,6 +7,7 @@
 #include <unicode/uniset.h>
 
 #include <algorithm>
+#include <cstdint>
 #include <memory>
 #include <stdexcept>
 

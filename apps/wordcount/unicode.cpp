@@ -4,6 +4,7 @@
 #include <unicode/ucasemap.h>
 #include <unicode/utext.h>
 
+#include <cstdint>
 #include <stdexcept>
 
 namespace troupe::app::wordcount {

@@ -11,7 +11,7 @@ namespace bench {
 namespace {
 
 contender compiling(std::string name, std::string_view file) {
-  const std::string command = fmt::format("'{0}' -std=c++20 -O2 -I'{1}/runtime/include' "
+  const std::string command = fmt::format("'{0}' -std=c++23 -O2 -I'{1}/runtime/include' "
                                           "-I'{1}/actors/include' -c '{1}/{2}' -o /dev/null",
                                           TROUPE_COMPILER, TROUPE_SOURCE, file);
   return timed(std::move(name), [command] {

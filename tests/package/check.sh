@@ -23,7 +23,7 @@ use_installed() {
   for program in squares:troupe squares_on_nodes:troupe-cluster; do
     read -ra flags < <(pkg-config --cflags --libs "${program#*:}")
     # The object is the one that CMake made: the flags must find the headers, and link it.
-    "$CXX" -std=c++20 -E "user/${program%:*}.cpp" "${flags[@]}" >/dev/null
+    "$CXX" -std=c++23 -E "user/${program%:*}.cpp" "${flags[@]}" >/dev/null
     "$CXX" "$(find found -name "${program%:*}.cpp.o")" "${flags[@]}" -o configured
     ./configured
   done
@@ -44,7 +44,7 @@ else
   git -C origin -c user.name=test -c user.email=test@localhost commit -qm library
   cmake -S user -B fetched -DTROUPE_URL="file://$work/origin" \
     -DTROUPE_TAG="$(git -C origin rev-parse HEAD)" -DBUILD_SHARED_LIBS=ON -DTROUPE_INSTALL=ON \
-    --no-warn-unused-cli -DCMAKE_DISABLE_FIND_PACKAGE_{CLI11,fmt,hwy,CURL,ICU,Catch2,TBB}=ON
+    -Wno-unused-cli -DCMAKE_DISABLE_FIND_PACKAGE_{CLI11,fmt,hwy,CURL,ICU,Catch2,TBB}=ON
   cmake --build fetched --parallel 2
   fetched/squares
   fetched/squares_on_nodes

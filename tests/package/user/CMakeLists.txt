@@ -1,5 +1,5 @@
 # A project of somebody else's.
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(user LANGUAGES CXX)
 
 if(TROUPE_URL)

@@ -16,7 +16,7 @@ target_link_libraries(cluster_refused PRIVATE troupe::cluster)
 set(name "cluster_test: what cannot travel is a compile error that says which")
 add_test(NAME "${name}"
          COMMAND sh -c "\"$@\" 2>&1 | grep -o 'troupe: [a-z ]* must' | sort -u | tr '\\n' ' '" sh
-                 ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only -DTROUPE_TEST_REFUSED
+                 ${CMAKE_CXX_COMPILER} -std=c++23 -fsyntax-only -DTROUPE_TEST_REFUSED
                  -I${PROJECT_SOURCE_DIR}/runtime/include -I${PROJECT_SOURCE_DIR}/actors/include
                  ${CMAKE_CURRENT_SOURCE_DIR}/refused.cpp)
 set_tests_properties("${name}" PROPERTIES TIMEOUT 120 LABELS cluster_test
