@@ -28,8 +28,7 @@ public:
   explicit parser_flags(CLI::App& parser) : parser_{parser} {}
 
   void toggle(const std::string& names, const std::string& help, bool& target) override {
-    parser_.add_flag_callback(
-        names, [&target] { target = true; }, help);
+    parser_.add_flag_callback(names, [&target] { target = true; }, help);
   }
 
   void custom(const flag& about, std::function<void(const std::string&)> take) override {

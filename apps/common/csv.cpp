@@ -41,7 +41,7 @@ std::optional<std::string_view> field_text(std::string_view field, std::string& 
     return std::nullopt;
   }
   field = field.substr(1, field.size() - 2);
-  if (field.find('"') == std::string_view::npos) {
+  if (!field.contains('"')) {
     return field;
   }
   const auto start = buffer.size();

@@ -52,7 +52,7 @@ void flags::text(const flag& about, std::string& target) {
 void flags::choice(const flag& about, std::string& target, std::vector<std::string> allowed) {
   custom(about, [&target, allowed = std::move(allowed)](const std::string& value) {
     target = ascii_lower(value);
-    if (std::ranges::find(allowed, target) == allowed.end()) {
+    if (!std::ranges::contains(allowed, target)) {
       throw usage_error{
           fmt::format("{} is not one of {}", quoted_excerpt(value), fmt::join(allowed, ", "))};
     }

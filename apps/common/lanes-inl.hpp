@@ -13,7 +13,7 @@ template <class Tag>
 HWY_INLINE auto lane_numbers(Tag tag) {
   alignas(64) static constexpr auto numbers = [] {
     std::array<hn::TFromD<Tag>, hn::MaxLanes(Tag{})> made{};
-    std::iota(made.begin(), made.end(), 0);
+    std::ranges::iota(made, 0);
     return made;
   }();
   return hn::Load(tag, numbers.data());

@@ -35,7 +35,7 @@ output::output(const std::string& path)
     fail();
   }
   terminal_ = isatty(descriptor_) != 0;
-  struct stat about {};
+  struct stat about{};
   piece_size_ =
       fstat(descriptor_, &about) == 0 && S_ISREG(about.st_mode) ? file_piece : stream_piece;
   unfinished_file_ = owned_ && lstat(path.c_str(), &about) == 0 && S_ISREG(about.st_mode);

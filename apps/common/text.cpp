@@ -121,7 +121,7 @@ void append_json(std::string& to, std::string_view text) {
 
 void append_csv(std::string& to, std::string_view text) {
   const auto starts_with_any = [](std::string_view field, std::string_view any) {
-    return !field.empty() && any.find(field.front()) != std::string_view::npos;
+    return !field.empty() && any.contains(field.front());
   };
   const bool formula = starts_with_any(trimmed(text), "=+-@") || starts_with_any(text, "\t\r");
   // Spreadsheets in many countries also split at a semicolon or a tab.

@@ -70,7 +70,7 @@ void journal::append(std::string_view text) {
 
 /// Stops early in a file that does not start as a journal, which may be of any size.
 std::string journal::contents() const {
-  struct stat about {};
+  struct stat about{};
   if (fstat(file_.get(), &about) != 0 || !S_ISREG(about.st_mode)) {
     throw std::runtime_error{path_ + " cannot be a journal: it is no regular file"};
   }

@@ -68,10 +68,10 @@ std::optional<double> known_limit(std::string_view host) {
 }
 
 std::string_view own_registry_of(std::string_view suffix) {
-  if (suffix.find('.') != std::string_view::npos) {
+  if (suffix.contains('.')) {
     const auto word = std::string{" "}.append(suffix).append(" ");
     for (const auto& [server, suffixes] : own_registries) {
-      if (suffixes.find(word) != std::string_view::npos) {
+      if (suffixes.contains(word)) {
         return server;
       }
     }

@@ -39,7 +39,7 @@ unicode_words::~unicode_words() = default;
 
 void unicode_words::split(std::string_view run, const visitor& visit) {
   // Most runs of English are letters and at most one mark, which need no rules.
-  const bool marked = std::string_view{".,;:!?"}.find(run.back()) != std::string_view::npos;
+  const bool marked = std::string_view{".,;:!?"}.contains(run.back());
   if (const auto word = run.substr(0, run.size() - (marked ? 1 : 0)); fold_plain(word)) {
     visit(word, folded_);
     return;

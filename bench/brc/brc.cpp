@@ -70,7 +70,7 @@ public:
     in_form("CRLF", "",
             [](auto& to, auto name, auto value) { join(to, name, ";", value, "\r\n"); });
     in_form("comma separated", "", [](auto& to, auto name, auto value) {
-      const auto* const quote = name.find(',') != name.npos ? "\"" : "";
+      const auto* const quote = name.contains(',') ? "\"" : "";
       join(to, quote, name, quote, ",", value, "\n");
     });
     in_form("with a header", "station;temperature\n",

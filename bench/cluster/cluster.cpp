@@ -25,7 +25,7 @@ void require(bool holds, const std::string& what) {
 
 std::vector<int> numbers(int count) {
   std::vector<int> all(static_cast<std::size_t>(count));
-  std::iota(all.begin(), all.end(), 0);
+  std::ranges::iota(all, 0);
   return all;
 }
 
@@ -170,14 +170,9 @@ int main(int argc, char** argv) {
       {"the same, 20 ms of delay each way", slow_items_delayed},
       {"a node killed half-way through map", [](name row) { lose_a_node(row, map_all); }},
       {"a node killed half-way through aggregate", [](name row) { lose_a_node(row, sum_all); }},
-      {"brc, 100M rows",
-       [](name row) {
-         run_app(row, "brc", {"gen", "brc", "--rows", "100M"});
-       }},
+      {"brc, 100M rows", [](name row) { run_app(row, "brc", {"gen", "brc", "--rows", "100M"}); }},
       {"wordcount, 500 MB",
-       [](name row) {
-         run_app(row, "wordcount", {"gen", "text", "--bytes", "500M"});
-       }},
+       [](name row) { run_app(row, "wordcount", {"gen", "text", "--bytes", "500M"}); }},
   };
   for (const auto& [row, run] : rows) {
     if (bench::wanted(row)) {

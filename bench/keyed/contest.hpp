@@ -35,7 +35,7 @@ public:
       duckdb_.emplace("duckdb -bail -csv -noheader");
       duckdb_->ask(
           fmt::format("SET threads = {}; SET preserve_insertion_order = {}; {} {} SELECT 1;",
-                      workers, query.find("ORDER BY") != std::string::npos, scatter_macro, tables));
+                      workers, query.contains("ORDER BY"), scatter_macro, tables));
       sides_.push_back({"DuckDB", [this, query] {
                           const double time = seconds([&] {
                             duckdb_->ask("CREATE TABLE result AS " + query + "; SELECT 1;");

@@ -114,14 +114,13 @@ void fused_row() {
     return sum;
   };
   const auto fused = troupe::from(numbers).map(square).filter(is_kept);
-  print_row(
-      work,
-      race({timed("troupe", [&] { keep(fused.reduce(0UL, std::plus{}, two)); }),
-            timed("a oneTBB loop",
-                  [&] {
-                    keep(tbb::parallel_reduce(slice{0, numbers.size()}, 0UL, by_hand, std::plus{}));
-                  })},
-           3 * rounds));
+  print_row(work, race({timed("troupe", [&] { keep(fused.reduce(0UL, std::plus{}, two)); }),
+                        timed("a oneTBB loop",
+                              [&] {
+                                keep(tbb::parallel_reduce(slice{0, numbers.size()}, 0UL, by_hand,
+                                                          std::plus{}));
+                              })},
+                       3 * rounds));
 }
 
 } // namespace

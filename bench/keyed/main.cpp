@@ -10,15 +10,13 @@
 namespace bench {
 
 std::vector<number_pair> keyed_numbers(int64_t rows, int64_t keys) {
-  return troupe::map(std::views::iota(0, static_cast<int>(rows)), [=](int64_t row) {
-    return number_pair{scatter(row) % keys, row};
-  });
+  return troupe::map(std::views::iota(0, static_cast<int>(rows)),
+                     [=](int64_t row) { return number_pair{scatter(row) % keys, row}; });
 }
 
 std::vector<number_pair> partners(int64_t rows) {
-  return troupe::map(std::views::iota(0, static_cast<int>(rows)), [=](int64_t row) {
-    return number_pair{scatter(row * 7919 % rows), row};
-  });
+  return troupe::map(std::views::iota(0, static_cast<int>(rows)),
+                     [=](int64_t row) { return number_pair{scatter(row * 7919 % rows), row}; });
 }
 
 } // namespace bench

@@ -35,7 +35,7 @@ std::int64_t steps_a_microsecond() {
 
 std::vector<std::uint64_t> numbers(std::size_t count) {
   std::vector<std::uint64_t> all(count);
-  std::iota(all.begin(), all.end(), 0);
+  std::ranges::iota(all, 0);
   return all;
 }
 

@@ -79,9 +79,8 @@ void pick_rows(std::vector<std::string> parts) {
 }
 
 bool wanted(std::string_view work) {
-  return picked.empty() || std::ranges::any_of(picked, [&](const std::string& part) {
-           return work.find(part) != std::string_view::npos;
-         });
+  return picked.empty() ||
+         std::ranges::any_of(picked, [&](const std::string& part) { return work.contains(part); });
 }
 
 } // namespace bench

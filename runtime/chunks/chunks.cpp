@@ -15,7 +15,7 @@ namespace {
 
 /// The size of a file that can be read in any order, or nothing for a stream.
 std::optional<std::int64_t> size_of(const std::string& path) {
-  struct stat status {};
+  struct stat status{};
   if ((path == "-" ? fstat(STDIN_FILENO, &status) : stat(path.c_str(), &status)) != 0) {
     throw_system_failure(name_of(path));
   }
@@ -117,7 +117,7 @@ chunks::iterator chunks::begin(std::stop_token stop) const {
 std::optional<std::int64_t> chunks::size_hint() const {
   std::int64_t total = 0;
   for (const auto& path : paths_) {
-    struct stat status {};
+    struct stat status{};
     if (path == "-" || stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) {
       return std::nullopt;
     }

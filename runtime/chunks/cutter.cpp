@@ -17,7 +17,7 @@ std::size_t cutter::last_break(std::string_view text) const {
 }
 
 void cutter::refuse_run(std::int64_t line, std::int64_t offset) const {
-  const std::string kind = options_.breaks.find(' ') == std::string::npos ? "line" : "word";
+  const std::string kind = options_.breaks.contains(' ') ? "word" : "line";
   constexpr std::int64_t mebibyte = 1 << 20;
   const auto limit = options_.longest % mebibyte == 0
                          ? std::to_string(options_.longest / mebibyte) + " MiB"

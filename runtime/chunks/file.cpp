@@ -68,7 +68,7 @@ void file::read(std::int64_t offset, std::int64_t size, char* into) const {
 }
 
 void file::expect_size(std::int64_t end) const {
-  struct stat status {};
+  struct stat status{};
   if (fstat(open()->get(), &status) != 0) {
     throw_system_failure(name_);
   }

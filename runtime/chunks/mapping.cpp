@@ -19,7 +19,7 @@ struct sigaction earlier_action;
 mapping::mapping(int descriptor, std::int64_t offset, std::int64_t size) : outer_{innermost} {
   static std::once_flag installed;
   std::call_once(installed, [] {
-    struct sigaction action {};
+    struct sigaction action{};
     action.sa_sigaction = on_bus_error;
     action.sa_flags = SA_SIGINFO;
     sigaction(SIGBUS, &action, &earlier_action);

@@ -46,7 +46,7 @@ int open_direct(const std::string& path) {
 
 /// A pipe or a terminal is opened anew, since a copy would share its mode with other programs.
 int open_standard_output() {
-  struct stat status {};
+  struct stat status{};
   const bool may_stall =
       fstat(STDOUT_FILENO, &status) == 0 && (S_ISFIFO(status.st_mode) || S_ISCHR(status.st_mode));
   const int own = may_stall ? open_direct(name_of_open_file(STDOUT_FILENO)) : -1;
@@ -72,7 +72,7 @@ void append_number(std::vector<char>& text, long double number) {
 }
 
 whole_file::whole_file(std::string path) : path_{std::move(path)} {
-  struct stat old {};
+  struct stat old{};
   const bool exists = stat(path_.c_str(), &old) == 0;
   if (path_ == "-" || path_ == "/dev/stdout") {
     descriptor_ = open_standard_output();

@@ -20,7 +20,7 @@ struct watcher {
       }
       source.request_stop();
     }};
-    struct sigaction action {};
+    struct sigaction action{};
     action.sa_handler = [](int /*signal*/) { sem_post(&interrupted); };
     action.sa_flags = static_cast<int>(SA_RESTART | SA_RESETHAND);
     sigaction(SIGINT, &action, nullptr);

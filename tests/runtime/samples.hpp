@@ -17,7 +17,7 @@ using std::int64_t;
 
 inline std::vector<int> numbers(int count) {
   std::vector<int> all(static_cast<std::size_t>(count));
-  std::iota(all.begin(), all.end(), 0);
+  std::ranges::iota(all, 0);
   return all;
 }
 

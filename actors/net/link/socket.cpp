@@ -108,7 +108,7 @@ endpoint endpoint::parse(std::string_view text) {
   }
   if (host.starts_with('[') && host.ends_with(']')) {
     host = host.substr(1, host.size() - 2);
-  } else if (host.find(':') != std::string_view::npos) {
+  } else if (host.contains(':')) {
     throw refuse();
   }
   if (host.empty()) {
@@ -135,8 +135,7 @@ bool endpoint::is_loopback() const {
 }
 
 std::string endpoint::text() const {
-  return (host.find(':') == std::string::npos ? host : '[' + host + ']') + ':' +
-         std::to_string(port);
+  return (host.contains(':') ? '[' + host + ']' : host) + ':' + std::to_string(port);
 }
 
 int poll_timeout(clock::time_point deadline) {

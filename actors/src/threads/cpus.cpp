@@ -38,12 +38,12 @@ std::optional<count_t> cpu_quota(const std::string& root) {
   while (std::getline(groups, id, ':') && std::getline(groups, controllers, ':') &&
          std::getline(groups, path)) {
     const bool version_2 = controllers.empty();
-    if (!version_2 && (',' + controllers + ',').find(",cpu,") == std::string::npos) {
+    if (!version_2 && !(',' + controllers + ',').contains(",cpu,")) {
       continue;
     }
     const std::string mount = root + (version_2 ? "/sys/fs/cgroup" : "/sys/fs/cgroup/cpu");
     // In a container the mount is the group itself, and the folders below it are missing.
-    for (path += '/'; path.find('/') != std::string::npos;) {
+    for (path += '/'; path.contains('/');) {
       path.erase(path.rfind('/'));
       if (const auto quota = quota_of(mount + path, version_2)) {
         least = std::min(*quota, least.value_or(*quota));

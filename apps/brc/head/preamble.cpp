@@ -11,13 +11,12 @@ namespace {
 using lines = std::span<const sample_line>;
 
 bool is_one_of(std::string_view text, std::initializer_list<std::string_view> words) {
-  return std::ranges::find(words, ascii_lower(text)) != words.end();
+  return std::ranges::contains(words, ascii_lower(text));
 }
 
 bool mentions(std::string_view text, std::initializer_list<std::string_view> words) {
-  return std::ranges::any_of(words, [lower = ascii_lower(text)](std::string_view word) {
-    return lower.find(word) != std::string::npos;
-  });
+  return std::ranges::any_of(
+      words, [lower = ascii_lower(text)](std::string_view word) { return lower.contains(word); });
 }
 
 bool is_year(std::string_view text) {

@@ -25,7 +25,7 @@ bool is_digit(char c) {
 /// in "Oslo,<tab>1.0" the tab is a space.
 bool seems_split(std::string_view line, char delimiter) {
   if (delimiter == '\t') {
-    return line.find(",\t") != std::string_view::npos;
+    return line.contains(",\t");
   }
   const auto comma = line.find(',');
   return delimiter == ',' && comma == line.rfind(',') && line.find_first_of(";\t") < comma &&
@@ -43,9 +43,8 @@ char likeliest_delimiter(std::span<const sample_line> lines) {
     std::size_t split_lines = 0;
     std::size_t splits = 0;
     for (const auto& line : lines) {
-      if (line.text.find(delimiter) != std::string_view::npos &&
-          !seems_split(line.text, delimiter) && splitter.split(line.text, delimiter) &&
-          splitter.fields().size() > 1) {
+      if (line.text.contains(delimiter) && !seems_split(line.text, delimiter) &&
+          splitter.split(line.text, delimiter) && splitter.fields().size() > 1) {
         numbered += std::ranges::any_of(splitter.fields(), is_numeric) ? 1 : 0;
         ++split_lines;
         splits += splitter.fields().size() - 1;
@@ -63,7 +62,7 @@ char likeliest_delimiter(std::span<const sample_line> lines) {
 
 sample take_sample(std::string_view head, bool whole, std::optional<char> delimiter) {
   sample taken;
-  if (head.find('\n') == std::string_view::npos && head.find('\r') < head.size() - 1) {
+  if (!head.contains('\n') && head.find('\r') < head.size() - 1) {
     taken.line_end = '\r';
   }
   head = whole ? head : head.substr(0, head.find_last_of("\r\n") + 1);

@@ -71,7 +71,7 @@ survey survey_head(std::string_view head, bool whole, const wishes& asked) {
 
   const auto first_text =
       top.has_rows ? head.substr(0, format.data_offset + rows.front().text.size()) : head;
-  if (first_text.find('\0') != std::string_view::npos) {
+  if (first_text.contains('\0')) {
     found.found_rows = true;
     found.refusal = "this file holds zero bytes: it is binary, or text in UTF-16 and not UTF-8";
   }

@@ -104,7 +104,7 @@ std::string row_parser::explain(std::string_view line, const parsed_row& row) co
   const auto delimiter =
       format_.delimiter == '\t' ? std::string{"tab"} : fmt::format("'{}'", format_.delimiter);
   const char other_mark = format_.numbers.mark == '.' ? ',' : '.';
-  if (row.kind == verdict::binary_name || line.find('\0') != std::string_view::npos) {
+  if (row.kind == verdict::binary_name || line.contains('\0')) {
     return fmt::format("{} holds a zero byte: this is binary data, not text", whole);
   }
   switch (row.kind) {
@@ -160,7 +160,7 @@ verdict check_name(std::string_view spelling) {
   if (name.empty() || name.size() > longest_name) {
     return name.empty() ? verdict::no_name : verdict::long_name;
   }
-  if (name.find('\0') != std::string_view::npos) {
+  if (name.contains('\0')) {
     return verdict::binary_name;
   }
   return is_utf8(name) ? verdict::row : verdict::not_utf8;

@@ -14,9 +14,8 @@ int main() {
   troupe::channel<walk> going{troupe::unbounded}; // A cycle needs an unbounded channel.
   troupe::channel<walk> arrived{64};
 
-  const auto stepped = troupe::from(going).map([](walk w) {
-    return walk{w.start, w.at % 2 == 0 ? w.at / 2 : 3 * w.at + 1, w.steps + 1};
-  });
+  const auto stepped = troupe::from(going).map(
+      [](walk w) { return walk{w.start, w.at % 2 == 0 ? w.at / 2 : 3 * w.at + 1, w.steps + 1}; });
   const auto running =
       troupe::start(stepped.filter([](const walk& w) { return w.at != 1; }).to(going),
                     stepped.filter([](const walk& w) { return w.at == 1; }).to(arrived));

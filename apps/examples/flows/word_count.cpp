@@ -13,9 +13,7 @@ std::vector<std::string> words_of(const std::string& line) {
 int main(int argc, char** argv) {
   troupe::lines(argc > 1 ? argv[1] : "-")
       .flat_map(words_of)
-      .map([](std::string word) {
-        return std::pair{std::move(word), 1};
-      })
+      .map([](std::string word) { return std::pair{std::move(word), 1}; })
       .reduce_by_key(std::plus{})
       .sort()
       .write_lines("-");

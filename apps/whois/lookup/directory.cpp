@@ -56,16 +56,15 @@ void keep(const fs::path& file, std::string_view text) {
 /// Returns nothing, and sets `fault`, if the download fails.
 bootstrap download(const std::string& url, const deadline& limit, std::string& fault) {
   const auto reply = http_client{}.get(url, chosen_by::directory, limit);
-  const auto* whole = std::get_if<http_reply>(&reply);
-  if (whole == nullptr) {
-    fault = std::get<answer>(reply).found.reason;
+  if (!reply) {
+    fault = reply.error().found.reason;
     return {};
   }
-  auto servers = whole->status == 200 ? read_bootstrap(whole->body) : bootstrap{};
+  auto servers = reply->status == 200 ? read_bootstrap(reply->body) : bootstrap{};
   if (servers.empty()) {
-    fault = "HTTP " + std::to_string(whole->status) + " without a bootstrap";
+    fault = "HTTP " + std::to_string(reply->status) + " without a bootstrap";
   } else if (const auto file = cache_file(url); !file.empty()) {
-    keep(file, whole->body);
+    keep(file, reply->body);
   }
   return servers;
 }

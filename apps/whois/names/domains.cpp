@@ -87,7 +87,7 @@ std::string plain_tld(std::string_view typed) {
 std::vector<candidate> domains_for(std::string_view entry, const std::vector<std::string>& tlds,
                                    const bootstrap& known) {
   const auto text = plain_entry(entry);
-  const bool is_word = text.find('.') == std::string::npos;
+  const bool is_word = !text.contains('.');
   auto name = is_word ? text : host_in(text);
   if (name.size() > longest_name) {
     return {{"", "too long for a domain"}};

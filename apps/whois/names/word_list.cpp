@@ -187,9 +187,7 @@ layout layout_by_name(const std::vector<row>& rows, const list_format& format) {
 /// A usual heading is a header if it could not be meant as a word: it has other cells beside it
 /// and only a title above it, or nothing but domains below it.
 std::size_t first_row_below_header(const std::vector<row>& rows, std::size_t column) {
-  const auto is_domain = [&](const row& each) {
-    return each.at(column).find('.') != std::string_view::npos;
-  };
+  const auto is_domain = [&](const row& each) { return each.at(column).contains('.'); };
   for (std::size_t i = 0; i < std::min(rows.size(), header_depth); ++i) {
     const auto below = rows.begin() + static_cast<std::ptrdiff_t>(i) + 1;
     if (is_usual_heading(rows[i].at(column)) &&

@@ -49,7 +49,7 @@ bool is_in_none(const auto& blocks, const std::uint8_t* address) {
 } // namespace
 
 std::string endpoint::name() const {
-  return (host.find(':') == std::string::npos ? host : "[" + host + "]") + ":" + port;
+  return (host.contains(':') ? "[" + host + "]" : host) + ":" + port;
 }
 
 std::optional<endpoint> endpoint_of(protocol speaks, const std::string& address) {

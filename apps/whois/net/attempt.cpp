@@ -20,15 +20,13 @@ answer ask_rdap(http_client& client, const query& asked, const deadline& limit) 
   const auto& base = asked.to.address;
   const auto url = base + (base.ends_with('/') ? "domain/" : "/domain/") + asked.name;
   const auto reply = client.get(url, asked.to.chooser, limit);
-  const auto* whole = std::get_if<http_reply>(&reply);
-  return whole != nullptr ? read_rdap_reply(*whole, asked.name) : std::get<answer>(reply);
+  return reply ? read_rdap_reply(*reply, asked.name) : reply.error();
 }
 
 answer ask_whois(whois_client& client, const query& asked, const deadline& limit) {
   const auto reply = client.ask(asked.to, asked.name, limit);
-  const auto* whole = std::get_if<std::string>(&reply);
   const auto read = asked.asked_as == role::root ? read_root_reply : read_whois_reply;
-  return whole != nullptr ? read(*whole, asked.name) : std::get<answer>(reply);
+  return reply ? read(*reply, asked.name) : reply.error();
 }
 
 } // namespace

@@ -6,8 +6,8 @@
 
 #include <algorithm>
 #include <chrono>
+#include <expected>
 #include <stop_token>
-#include <variant>
 
 namespace troupe::app::whois {
 
@@ -34,14 +34,20 @@ struct deadline {
 
 /// A whole reply, or the failure that came in its place.
 template <class Reply>
-using received = std::variant<Reply, answer>;
+using received = std::expected<Reply, answer>;
 
-[[nodiscard]] inline answer too_late() {
-  return failed(outcome::strange, "no whole reply in time");
+using lost_reply = std::unexpected<answer>;
+
+[[nodiscard]] inline lost_reply no_reply(outcome ended, std::string reason) {
+  return lost_reply{failed(ended, std::move(reason))};
 }
 
-[[nodiscard]] inline answer too_long() {
-  return failed(outcome::strange, "the reply is longer than 1 MiB");
+[[nodiscard]] inline lost_reply too_late() {
+  return no_reply(outcome::strange, "no whole reply in time");
+}
+
+[[nodiscard]] inline lost_reply too_long() {
+  return no_reply(outcome::strange, "the reply is longer than 1 MiB");
 }
 
 } // namespace troupe::app::whois

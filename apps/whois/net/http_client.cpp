@@ -73,7 +73,7 @@ public:
       code = transfer(limit);
     }
     if (code == CURLE_OK && !has_whole_head_) {
-      return failed(outcome::strange, "the reply was cut off");
+      return no_reply(outcome::strange, "the reply was cut off");
     }
     if (code == CURLE_OK) {
       return http_reply{.status = info<long>(CURLINFO_RESPONSE_CODE),
@@ -83,16 +83,17 @@ public:
                         .url = url};
     }
     if (code == CURLE_COULDNT_CONNECT && turned_down_) {
-      return not_public(where);
+      return lost_reply{not_public(where)};
     }
     if (code == CURLE_WRITE_ERROR) {
       return too_long();
     }
     if (info<long>(CURLINFO_REQUEST_SIZE) == 0 && code != CURLE_SEND_ERROR) {
-      return failed(outcome::unreachable, curl().easy_strerror(code));
+      return no_reply(outcome::unreachable, curl().easy_strerror(code));
     }
-    return code == CURLE_OPERATION_TIMEDOUT ? too_late()
-                                            : failed(outcome::strange, curl().easy_strerror(code));
+    return code == CURLE_OPERATION_TIMEDOUT
+               ? too_late()
+               : no_reply(outcome::strange, curl().easy_strerror(code));
   }
 
   /// Where the last reply redirects to, if it does.
@@ -173,11 +174,11 @@ received<http_reply> http_client::get(std::string url, chosen_by chooser, const 
       through = std::make_unique<session>(chooser);
     }
     auto result = through->get(url, where, limit);
-    if (std::holds_alternative<answer>(result)) {
+    if (!result) {
       // The server that we asked was reached, whatever became of the one that it named.
-      auto& failure = std::get<answer>(result);
-      if (redirects > 0 && failure.ended == outcome::unreachable) {
-        return failed(outcome::strange, "sent on to " + where.name() + ": " + failure.found.reason);
+      const answer& fault = result.error();
+      if (redirects > 0 && fault.ended == outcome::unreachable) {
+        return no_reply(outcome::strange, "sent on to " + where.name() + ": " + fault.found.reason);
       }
       return result;
     }
@@ -187,14 +188,14 @@ received<http_reply> http_client::get(std::string url, chosen_by chooser, const 
     }
     const auto next = endpoint_of(protocol::rdap, url);
     if (auto fault = redirect_fault(where, next, chooser)) {
-      return failed(outcome::forbidden, std::move(*fault));
+      return no_reply(outcome::forbidden, std::move(*fault));
     }
     if (next->host != where.host || next->port != where.port) {
       chooser = chosen_by::reply;
     }
     where = *next;
   }
-  return failed(outcome::strange, "too many redirects");
+  return no_reply(outcome::strange, "too many redirects");
 }
 
 } // namespace troupe::app::whois

@@ -74,12 +74,12 @@ received<std::vector<socket_address>> resolve(const endpoint& where, const deadl
   const auto pending = lookup_of(where);
   while (pending->status() == EAI_INPROGRESS) {
     if (limit.milliseconds_left() == 0) {
-      return failed(outcome::unreachable, "its name was not resolved in time");
+      return no_reply(outcome::unreachable, "its name was not resolved in time");
     }
     poll(nullptr, 0, check_interval);
   }
   if (const int error = pending->status()) {
-    return failed(outcome::unreachable, gai_strerror(error));
+    return no_reply(outcome::unreachable, gai_strerror(error));
   }
   return pending->addresses();
 }

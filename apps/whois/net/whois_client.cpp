@@ -45,8 +45,8 @@ int connect_and_send(int socket, const socket_address& to, std::string_view line
   return 0;
 }
 
-answer cut_off(int error) {
-  return failed(outcome::strange, "the reply was cut off: " + error_text(error));
+lost_reply cut_off(int error) {
+  return no_reply(outcome::strange, "the reply was cut off: " + error_text(error));
 }
 
 received<std::string> read_to_end(int socket, const deadline& limit) {
@@ -94,7 +94,7 @@ received<std::string> exchange(std::vector<socket_address>& addresses, std::stri
   }
   // They are looked up again for the next try.
   addresses.clear();
-  return failed(outcome::unreachable, error_text(error));
+  return no_reply(outcome::unreachable, error_text(error));
 }
 
 } // namespace
@@ -109,14 +109,14 @@ received<std::string> whois_client::ask(const server& to, std::string_view name,
   auto& [where, addresses] = known->second;
   if (addresses.empty()) {
     auto found = resolve(where, limit);
-    if (auto* failure = std::get_if<answer>(&found)) {
-      return std::move(*failure);
+    if (!found) {
+      return lost_reply{std::move(found.error())};
     }
-    addresses = std::move(std::get<0>(found));
+    addresses = std::move(*found);
   }
   if (to.chooser == chosen_by::reply &&
       !std::ranges::all_of(addresses, is_public, &socket_address::get)) {
-    return not_public(where);
+    return lost_reply{not_public(where)};
   }
   return exchange(addresses, whois_question(where.host, name) + "\r\n", limit);
 }

@@ -120,7 +120,7 @@ std::string for_rules(std::string_view said, const std::vector<std::string>& nam
   std::string text;
   for (const char c : ascii_lower(said)) {
     const bool in_word = c == '\'' && !text.empty() && text.back() == 'n';
-    const bool gap = !in_word && std::string_view{" \t\"'`[]"}.find(c) != std::string_view::npos;
+    const bool gap = !in_word && std::string_view{" \t\"'`[]"}.contains(c);
     if (!gap) {
       text += c;
     } else if (!text.empty() && text.back() != ' ') {
@@ -183,7 +183,7 @@ bool is_same_domain(std::string_view text, std::string_view domain) {
 
 reading read_prose(std::string_view text, std::string_view domain, setting where) {
   std::vector<std::string> names{std::string{domain}};
-  if (domain.find("xn--") != std::string_view::npos) {
+  if (domain.contains("xn--")) {
     names.push_back(to_unicode(domain));
   }
   // Some registries of a single TLD leave it out.

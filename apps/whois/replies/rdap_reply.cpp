@@ -139,8 +139,7 @@ answer read_not_found(const http_reply& reply, const json& body, std::string_vie
   const auto wrong_endpoint = [] {
     return failed(outcome::strange, "HTTP 404 from something that is not an RDAP service");
   };
-  if (ascii_lower(reply.content_type).find("html") != std::string::npos ||
-      !is_lookup_of(reply.url, domain)) {
+  if (ascii_lower(reply.content_type).contains("html") || !is_lookup_of(reply.url, domain)) {
     return wrong_endpoint();
   }
   if (trimmed(reply.body).empty()) {

@@ -55,7 +55,7 @@ void record::add(field kind, std::string_view value) {
     in_use = in_use || !details.expires.empty();
     break;
   case field::name_server:
-    in_use = in_use || value.find('.') != std::string_view::npos;
+    in_use = in_use || value.contains('.');
     break;
   case field::registrar:
     keep_first(details.registrar, value);
@@ -84,7 +84,7 @@ void record::add(field kind, std::string_view value) {
 std::string plain_key(std::string_view key) {
   std::string plain;
   for (const char c : ascii_lower(key)) {
-    if (std::string_view{" \t._-*[]"}.find(c) == std::string_view::npos) {
+    if (!std::string_view{" \t._-*[]"}.contains(c)) {
       plain += c;
     } else if (!plain.empty() && plain.back() != ' ') {
       plain += ' ';
@@ -145,7 +145,7 @@ record record_in(std::string_view text) {
     if (!key.empty()) {
       const auto below = heading.empty() ? field::other : field_named(heading + " " + key);
       found.add(below != field::other ? below : field_named(key), value);
-    } else if (first_below && (indented || line.find(' ') == std::string_view::npos)) {
+    } else if (first_below && (indented || !line.contains(' '))) {
       found.add(field_named(heading), value);
     }
     first_below = false;
@@ -171,7 +171,7 @@ answer read_whois_reply(std::string_view bytes, std::string_view domain) {
     return {.ended = outcome::answered, .found = found.details, .referral = found.referral};
   }
   const auto read = read_prose(text, domain);
-  if (read.says == sign::no_record && found.domain.find('.') != std::string::npos &&
+  if (read.says == sign::no_record && found.domain.contains('.') &&
       !is_same_domain(found.domain, domain)) {
     return failed(outcome::strange, "the reply is about " + found.domain);
   }
@@ -183,12 +183,12 @@ answer read_root_reply(std::string_view bytes, std::string_view tld) {
   const auto found = record_in(text);
   // The source is the last field, so a reply that has it was not cut off before the server.
   if (is_same_domain(found.domain, tld) &&
-      (!found.referral.empty() || text.find("\nsource:") != std::string::npos)) {
+      (!found.referral.empty() || text.contains("\nsource:"))) {
     auto result = answered(verdict::registered);
     result.referral = found.referral;
     return result;
   }
-  if (text.find("returned 0 objects") != std::string::npos) {
+  if (text.contains("returned 0 objects")) {
     return answered(verdict::invalid, "there is no TLD ." + std::string{tld});
   }
   const auto read = read_prose(text, tld);

@@ -107,8 +107,7 @@ private:
 
   void take_into(std::optional<T>& item, const std::stop_token* stop) {
     std::exception_ptr failure;
-    queue_.take(
-        1, [&](T&& next) { item.emplace(std::move(next)); }, stop, failure);
+    queue_.take(1, [&](T&& next) { item.emplace(std::move(next)); }, stop, failure);
     if (failure) {
       std::rethrow_exception(failure);
     }

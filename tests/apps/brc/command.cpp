@@ -21,7 +21,7 @@ void for_each_route(const std::string& text, const std::vector<std::string>& fla
   for (auto arguments : routes) {
     const std::string_view input = arguments.front() == "-" ? text : std::string_view{};
     arguments.insert(arguments.begin(), "brc");
-    arguments.insert(arguments.end(), flags.begin(), flags.end());
+    arguments.append_range(flags);
     CAPTURE(arguments);
     check(run(arguments, input));
   }

@@ -139,7 +139,7 @@ const std::string& process::await_err(std::string_view text) {
 }
 
 const std::string& process::await(const std::string& stream, std::string_view text) {
-  if (!pump([&] { return stream.find(text) != std::string::npos; })) {
+  if (!pump([&] { return stream.contains(text); })) {
     throw std::runtime_error{"the process ended without printing " + std::string{text} + ": " +
                              result_.err};
   }

@@ -55,7 +55,7 @@ struct sandbox {
   [[nodiscard]] strings arguments(const strings& flags) const {
     strings all{"whois",    "-",      "--format", "csv",          "--bootstrap",
                 iana.url(), "--rate", "0",        "--whois-root", root.address()};
-    all.insert(all.end(), flags.begin(), flags.end());
+    all.append_range(flags);
     return all;
   }
 
@@ -127,9 +127,7 @@ TEST_CASE_METHOD(sandbox, "RDAP is routed by a bootstrap that is cached, and reu
   CHECK(check("free\n").status == 0);
   CHECK(iana.requests().size() == 1);
 
-  const auto cached = std::filesystem::directory_iterator {
-    folder.path("troupe")
-  } -> path();
+  const auto cached = std::filesystem::directory_iterator{folder.path("troupe")}->path();
   last_write_time(cached, last_write_time(cached) - 25h);
   offline = true;
   const auto stale = check("free\n");
@@ -238,10 +236,10 @@ TEST_CASE_METHOD(sandbox, "an unreachable server stops the job, unless it is to 
 
 TEST_CASE_METHOD(sandbox, "after Ctrl-C or kill -9, a resumed run asks only about the rest") {
   const int signal = GENERATE(SIGINT, SIGKILL);
-  const mock_server stalling{
-      over_http, [](const std::string& name) {
-        return name == "slow.com" ? reply{"", ending::hang} : rdap_registry(name);
-      }};
+  const mock_server stalling{over_http, [](const std::string& name) {
+                               return name == "slow.com" ? reply{"", ending::hang}
+                                                         : rdap_registry(name);
+                             }};
   const auto journal = folder.path("journal");
   const std::string list = "free\ntaken\nslow\n";
   process first{
@@ -279,7 +277,7 @@ TEST_CASE_METHOD(sandbox, "each worker, here or on a node, has a query under way
   const auto place = GENERATE(strings{}, strings{"--local-nodes", "2"});
   const mock_server silent{over_whois, [](const std::string&) { return reply{"", ending::hang}; }};
   auto flags = arguments({"--whois-server", silent.address(), "--timeout", "600"});
-  flags.insert(flags.end(), place.begin(), place.end());
+  flags.append_range(place);
   process running{flags, how};
   running.write(numbered("name", 200));
   running.close_input();
@@ -320,7 +318,7 @@ strings by_name(const std::string& address) {
 }
 
 TEST_CASE_METHOD(sandbox, "a server may be given by name") {
-  if (read_file("/etc/hosts").find("localhost") == std::string::npos) {
+  if (!read_file("/etc/hosts").contains("localhost")) {
     std::puts("SKIPPED: this machine has no name for itself");
     return;
   }

@@ -89,7 +89,7 @@ TEST_CASE("chunks are whole lines, in order, and know their place") {
       REQUIRE(shipped(each).line_at(each.offset()) == line);
       REQUIRE(shipped(each).text() == each.text());
       seen += each.text();
-      REQUIRE((seen == bytes || breaks.find(seen.back()) != std::string::npos));
+      REQUIRE((seen == bytes || breaks.contains(seen.back())));
     }
     REQUIRE(seen == bytes);
   }

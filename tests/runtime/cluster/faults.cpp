@@ -75,7 +75,7 @@ struct farm {
   [[nodiscard]] int64_t connected() const {
     return std::ranges::count(nodes->status(), true, &node_status::connected);
   }
-  [[nodiscard]] int64_t total(int64_t node_status::*field) const {
+  [[nodiscard]] int64_t total(int64_t node_status::* field) const {
     int64_t sum = 0;
     for (const node_status& each : nodes->status()) {
       sum += each.*field;

@@ -48,10 +48,7 @@ TEST_CASE("rows may be bool, and a step may have a state for each worker") {
 TEST_CASE("a key may be a tuple, and values may combine in place") {
   using cell = std::tuple<int, std::string>;
   const auto found = map_combine<cell, std::string>(
-      numbers(100),
-      [](int x, auto& emit) {
-        emit({x % 2, "all"}, "x");
-      },
+      numbers(100), [](int x, auto& emit) { emit({x % 2, "all"}, "x"); },
       [](std::string& into, const std::string& more) { into += more; });
   const std::string fifty(50, 'x');
   CHECK((std::map(found.begin(), found.end()) ==

@@ -96,8 +96,7 @@ private:
     } else if (one_in(2)) {
       const auto step = [&](int64_t& sum, int x) { sum += fn(x); };
       const auto merge = [](int64_t& into, int64_t from) { into += from; };
-      const int64_t sum = aggregate(
-          input, [] { return int64_t{0}; }, step, merge, opts_);
+      const int64_t sum = aggregate(input, [] { return int64_t{0}; }, step, merge, opts_);
       REQUIRE(sum == int64_t{size_} * (size_ - 1) / 2);
     } else {
       opts_.ordered = one_in(2);

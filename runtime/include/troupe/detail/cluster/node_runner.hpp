@@ -119,8 +119,7 @@ private:
 
   /// The driver, as the sender of bytes, has no name.
   const std::string driver_;
-  /// Clang 16 miscompiles `{}` for an aggregate that starts with an empty member.
-  Kernel kernel_ = Kernel();
+  Kernel kernel_{};
   typename Kernel::hand hand_;
   count_t first_ = 0;
   std::vector<stored<item>> items_;

@@ -9,7 +9,7 @@ namespace troupe::detail {
 /// Moves each `cut` side that is long into new partitions, which get copies of its `copied` side.
 /// The emptied side still owns the text of their keys, so `parts` must stay together.
 template <class Sides, class Cut, class Copied>
-void cut_long_sides(std::vector<parcel<Sides>>& parts, Cut Sides::*cut, Copied Sides::*copied) {
+void cut_long_sides(std::vector<parcel<Sides>>& parts, Cut Sides::* cut, Copied Sides::* copied) {
   std::size_t total = 0;
   for (const parcel<Sides>& each : parts) {
     total += (each.content.*cut).rows.size();

@@ -4,6 +4,7 @@
 
 #include <troupe/detail/keyed/block.hpp>
 
+#include <bit>
 #include <functional>
 
 namespace troupe::detail {
@@ -91,7 +92,7 @@ template <class Row>
 struct abbreviated {
   /// All rows that it is compared with have the same first `skipped` bytes.
   explicit abbreviated(Row& whole, std::size_t skipped = 0)
-      : prefix{__builtin_bswap64(short_text::pack(leading_text(whole).substr(skipped, 8)).low)},
+      : prefix{std::byteswap(short_text::pack(leading_text(whole).substr(skipped, 8)).low)},
         row{&whole} {}
 
   bool operator<(const abbreviated& other) const {
