@@ -14,7 +14,7 @@ template <yield Kind, class Item, class Place, class Range, class Function>
 void visit_all(const Place& where, Range&& inputs, Function& fn, const options& opts) {
   no_sink sink;
   item_kernel<held<Place, Function>, Item, Kind, void> kernel{fn};
-  if constexpr (std::same_as<std::ranges::range_reference_t<Range>, std::vector<bool>::reference>) {
+  if constexpr (in_some_field<is_bit, std::ranges::range_reference_t<Range>>) {
     options alone = opts; // Neighbouring bits share a word, which only one thread may write.
     alone.workers = std::min<count_t>(opts.workers.value_or(1), 1);
     execute(where, std::forward<Range>(inputs), std::move(kernel), sink, alone);

@@ -37,6 +37,18 @@ struct graft {
   }
 };
 
+TEST_CASE("zipped items and expected results travel") {
+  using quotient = std::expected<int, std::string>;
+  const std::list<int> tops{6, 1};
+  const std::vector<int> bottoms{3, 0};
+  const auto divide = [](const std::tuple<int, int>& both) {
+    const auto [top, bottom] = both;
+    return bottom == 0 ? std::unexpected{"by zero"} : quotient{top / bottom};
+  };
+  CHECK(map(here(), std::views::zip(tops, bottoms), divide) ==
+        std::vector<quotient>{2, std::unexpected{"by zero"}});
+}
+
 TEST_CASE("nested and recursive types travel, and so do a function's parameters") {
   const tree leaf{"leaf", {{1, 0.5}, {2, std::nullopt}}, {}};
   const std::vector<tree> trees{leaf, {"trunk", {}, {leaf, {"twig", {}, {leaf}}}}};

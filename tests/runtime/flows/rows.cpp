@@ -6,10 +6,27 @@
 #include <troupe/flow.hpp>
 #include <troupe/map_reduce.hpp>
 
+#include <generator>
 #include <map>
 
 namespace troupe::test {
 namespace {
+
+TEST_CASE("flat_map may return a view or a generator that refers to its row") {
+  using entry = std::pair<int, std::string>;
+  const std::map<int, std::string> texts{{1, std::string(100, 'a')}, {2, std::string(100, 'b')}};
+  const auto letters = [](const entry& row) -> std::generator<char> {
+    const std::string over_a_freed_copy(100, '?');
+    for (const char letter : row.second) {
+      co_yield letter;
+    }
+  };
+  CHECK(std::ranges::equal(from(texts).flat_map(letters).collect(), texts.at(1) + texts.at(2)));
+
+  const std::vector<std::string> words{texts.at(1)};
+  const auto marked = [](std::string& word) { return std::string_view{word += '!'}; };
+  CHECK(std::ranges::equal(from(words).flat_map(marked).collect(), words[0] + '!'));
+}
 
 TEST_CASE("rows may be move-only, and none is left behind") {
   {

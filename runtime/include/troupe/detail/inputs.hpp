@@ -5,29 +5,14 @@
 #include <troupe/actors/job.hpp>
 #include <troupe/detail/channel_gate.hpp>
 #include <troupe/detail/place.hpp>
+#include <troupe/detail/range_items.hpp>
 #include <troupe/detail/tries.hpp>
 
-#include <ranges>
 #include <span>
 
 namespace troupe::detail {
 
 using actors::count_t;
-
-/// A container that the call was given to keep, so its items may be moved. A pair of iterators
-/// is none, which shows in that its items do not become const with it.
-template <class Range>
-concept owned = !std::is_reference_v<Range> && !std::ranges::view<std::remove_cv_t<Range>> &&
-                !std::ranges::borrowed_range<Range> && std::ranges::range<const Range> &&
-                !std::same_as<std::ranges::range_reference_t<Range>,
-                              std::ranges::range_reference_t<const Range>>;
-
-/// The item that a range's iterator refers to, as a function gets it.
-template <class Range>
-using item_in_place =
-    std::conditional_t<owned<Range>,
-                       std::remove_reference_t<std::ranges::range_reference_t<Range>>&&,
-                       std::ranges::range_reference_t<Range>&&>;
 
 /// A random-access range of known size. Workers read it directly.
 template <class Range>
@@ -104,18 +89,6 @@ private:
     Slot* data;
   };
 };
-
-/// Items stay where they are when the iterator moves on. Regex iterators only claim so.
-template <class Range>
-concept stable = std::ranges::forward_range<Range> &&
-                 std::is_lvalue_reference_v<std::ranges::range_reference_t<Range>> &&
-                 !requires { typename std::ranges::iterator_t<Range>::regex_type; };
-
-template <class Range>
-using slot_for = std::conditional_t<
-    stable<Range>,
-    std::reference_wrapper<std::remove_reference_t<std::ranges::range_reference_t<Range>>>,
-    std::ranges::range_value_t<Range>>;
 
 /// The gate of the channel that lies under a stack of views, if one does.
 template <class Range>
@@ -198,11 +171,7 @@ private:
     iterator& at = step(stop);
     const auto end = std::ranges::end(range_);
     for (count_t size = 0; at != end; ++at) {
-      if constexpr (!stable<Range> && (!copyable<slot> || requires { iterator::hands_over; })) {
-        std::construct_at(data + size, std::ranges::iter_move(at));
-      } else {
-        std::construct_at(data + size, *at);
-      }
+      detail::keep_item<Range>(data + size, at);
       items.filled.store(++size, std::memory_order_release);
       if (size == capacity || items.hurry.load(std::memory_order_relaxed) ||
           stop.stop_requested()) {
@@ -244,7 +213,7 @@ using input_for = typename input_choice<Range>::type;
 
 /// The item as a function gets it. Across nodes it is const.
 template <class Place, class Range>
-using item_of = std::conditional_t<is_local<Place>, typename input_for<Range>::item,
-                                   const std::ranges::range_value_t<Range>&>;
+using item_of =
+    std::conditional_t<is_local<Place>, typename input_for<Range>::item, const value_in<Range>&>;
 
 } // namespace troupe::detail

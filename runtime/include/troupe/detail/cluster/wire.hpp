@@ -24,6 +24,8 @@
 #include <cereal/types/variant.hpp>
 #include <cereal/types/vector.hpp>
 
+#include <expected>
+
 namespace troupe::detail {
 
 template <class T>
@@ -101,6 +103,31 @@ struct codec<std::pair<const K, V>> {
 
   static std::pair<const K, V> decode(wire_in& in, const provenance& from) {
     return {codec<K>::decode(in, from), codec<V>::decode(in, from)};
+  }
+};
+
+template <class T, class E>
+struct codec<std::expected<T, E>> {
+  static constexpr bool exists = codec<T>::exists && codec<E>::exists;
+
+  static void encode(wire_out& out, const std::expected<T, E>& result) {
+    out(result.has_value());
+    if (!result.has_value()) {
+      codec<E>::encode(out, result.error());
+    } else if constexpr (!std::is_void_v<T>) {
+      codec<T>::encode(out, *result);
+    }
+  }
+
+  static std::expected<T, E> decode(wire_in& in, const provenance& from) {
+    if (!codec<bool>::decode(in, from)) {
+      return std::unexpected{codec<E>::decode(in, from)};
+    }
+    if constexpr (std::is_void_v<T>) {
+      return {};
+    } else {
+      return codec<T>::decode(in, from);
+    }
   }
 };
 

@@ -36,6 +36,14 @@ struct filter_step {
   }
 };
 
+/// Calling a worker's function with `Given` may make a `Row` of it, which lasts only for the call.
+template <class Bound, class Row, class Given>
+concept may_copy_row =
+    (copyable<Row> || (!std::is_reference_v<Given> && std::constructible_from<Row, Given>)) &&
+    !(std::same_as<std::remove_cvref_t<Given>, Row> &&
+      (std::is_invocable_v<Bound&, const std::stop_token&, Given> ||
+       std::is_invocable_v<Bound&, const std::stop_token&, Given&>));
+
 template <class In, class Function>
 struct flat_map_step {
   using row = row_of<result_of<Function, In&&>>;
@@ -46,10 +54,17 @@ struct flat_map_step {
 
   template <class Bound, class Given, class Emit>
   static void apply(Bound& fn, const std::stop_token& stop, Given&& given, Emit& emit) {
-    decltype(auto) rows = call_with_row<In>(fn, stop, std::forward<Given>(given));
-    for (auto&& each : rows) {
-      leave_if_stopped(stop);
-      emit_element<row>(static_cast<item_in_place<decltype(rows)>>(each), emit);
+    using returned = decltype(call_with_row<In>(fn, stop, std::forward<Given>(given)));
+    // A view or a generator may refer to its row, so a copy made for the call must outlast the
+    // loop.
+    if constexpr (!owned<returned> && may_copy_row<Bound, In, Given>) {
+      apply(fn, stop, In(std::forward<Given>(given)), emit);
+    } else {
+      decltype(auto) rows = call_with_row<In>(fn, stop, std::forward<Given>(given));
+      for (auto&& each : rows) {
+        leave_if_stopped(stop);
+        emit_element<row>(static_cast<item_in_place<decltype(rows)>>(each), emit);
+      }
     }
   }
 };

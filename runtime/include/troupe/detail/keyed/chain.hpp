@@ -18,7 +18,7 @@ struct kept_row<std::pair<const K, V>> {
   using type = std::pair<K, V>;
 };
 template <class Range>
-using row_of = typename kept_row<std::ranges::range_value_t<Range>>::type;
+using row_of = typename kept_row<value_in<Range>>::type;
 
 /// Hands a range's element on. That of a `vector<bool>` is only a stand-in.
 template <class Row, class Element, class Emit>
