@@ -55,7 +55,7 @@ public:
       if (watched_[0].revents != 0) {
         return;
       }
-      const pollfd* events = &watched_[2];
+      const pollfd* events = watched_.data() + 2;
       std::erase_if(drivers_, [&](driver& each) { return !attend(each, events); });
       advance_callers(events);
       if (watched_[1].revents != 0) {
