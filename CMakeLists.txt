@@ -12,7 +12,7 @@ endif()
 option(TROUPE_APPS "Build the troupe command" ${PROJECT_IS_TOP_LEVEL})
 option(TROUPE_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(TROUPE_BENCH "Build the benchmarks" OFF)
-option(TROUPE_UNITY "Compile files with slow headers together" ON)
+option(TROUPE_UNITY "Compile each target's files together" ON)
 option(TROUPE_WERROR "Treat warnings as errors" OFF)
 set(TROUPE_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
 

@@ -10,8 +10,6 @@ add_library(troupe_graph OBJECT
   src/collector.cpp src/graph.cpp src/source.cpp src/stage.cpp src/supervisor.cpp src/worker.cpp)
 target_include_directories(troupe_graph PUBLIC include src)
 target_link_libraries(troupe_graph PUBLIC CAF::core)
-# CAF's headers take far longer to compile than these files do.
-set_target_properties(troupe_graph PROPERTIES UNITY_BUILD ${TROUPE_UNITY})
 set_target_properties(troupe_policy troupe_graph PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
 troupe_add_folders()

@@ -4,6 +4,8 @@ set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+# Headers take far longer to compile than most of these files do.
+set(CMAKE_UNITY_BUILD ${TROUPE_UNITY})
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 if(BUILD_SHARED_LIBS)
   # Installed programs and libraries find troupe's libraries beside them, wherever that is.

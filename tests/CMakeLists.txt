@@ -1,6 +1,9 @@
 find_package(Catch2 REQUIRED)
 include(Catch)
 
+# Tests take longer to compile than to run.
+add_compile_options(-O0)
+
 if(Catch2_VERSION VERSION_LESS 3)
   add_library(test_support STATIC support/main.cpp)
   target_link_libraries(test_support PUBLIC Catch2::Catch2)
@@ -9,9 +12,6 @@ else()
   target_link_libraries(test_support INTERFACE Catch2::Catch2WithMain)
 endif()
 target_include_directories(test_support INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
-
-# Tests take longer to compile than to run.
-add_compile_options(-O0)
 
 # troupe_add_tests(NAME SOURCES file... LIBRARIES target...)
 # Each test case becomes a CTest test, in a process of its own and under a timeout.

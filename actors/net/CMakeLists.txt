@@ -13,8 +13,6 @@ set(with_caf link/basp.cpp driver/envoy.cpp driver/mission.cpp driver/nodes.cpp 
 add_library(troupe_net OBJECT ${plain} ${with_caf})
 target_include_directories(troupe_net PUBLIC .. ../include ../src)
 target_link_libraries(troupe_net PRIVATE CAF::io CAF::core OpenSSL::SSL)
-# Headers take far longer to compile than these files do.
-set_target_properties(troupe_net PROPERTIES POSITION_INDEPENDENT_CODE ON UNITY_BUILD ${TROUPE_UNITY}
-                                            UNITY_BUILD_MODE GROUP)
+set_target_properties(troupe_net PROPERTIES POSITION_INDEPENDENT_CODE ON UNITY_BUILD_MODE GROUP)
 set_source_files_properties(${plain} PROPERTIES UNITY_GROUP plain)
 set_source_files_properties(${with_caf} PROPERTIES UNITY_GROUP with_caf)

@@ -194,7 +194,7 @@ private:
   place_flags place_;
 };
 
-const registration<brc_command> registered{
+const registration<brc_command> brc_registered{
     {"brc", "Print the minimum, mean and maximum for each station",
      "troupe brc measurements.txt\n"
      "troupe brc readings.csv --columns city,temperature --format csv\n"

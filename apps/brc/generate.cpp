@@ -202,7 +202,7 @@ private:
   job job_;
 };
 
-const registration<generate_command> registered{
+const registration<generate_command> generate_registered{
     {"gen brc", "Write lines of station;temperature",
      "troupe gen brc --rows 10M -o measurements.txt\n"
      "troupe gen brc --bytes 1GB --stations 10000 | troupe brc -"}};

@@ -11,5 +11,5 @@ target_link_libraries(troupe_cluster PUBLIC troupe cereal::cereal
 # A driver and its nodes know each other, and each function, by the build id.
 target_link_options(troupe_cluster INTERFACE LINKER:--build-id)
 set_target_properties(troupe_cluster PROPERTIES
-  EXPORT_NAME cluster POSITION_INDEPENDENT_CODE ON UNITY_BUILD ${TROUPE_UNITY} VERSION ${PROJECT_VERSION}
+  EXPORT_NAME cluster POSITION_INDEPENDENT_CODE ON VERSION ${PROJECT_VERSION}
   SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})

@@ -22,6 +22,8 @@ void add_to(report& total, const report& part) {
   }
 }
 
+} // namespace
+
 /// Shows the progress of any number of jobs as that of one.
 class joint_progress {
 public:
@@ -50,8 +52,6 @@ private:
   std::mutex mutex_;
   std::vector<progress> jobs_;
 };
-
-} // namespace
 
 struct passes::state {
   explicit state(options given) : opts{std::move(given)} {}

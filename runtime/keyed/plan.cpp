@@ -4,7 +4,6 @@
 #include <unordered_map>
 
 namespace troupe::detail {
-namespace {
 
 /// Every node that leads to some ends, each once, and after its inputs.
 class survey {
@@ -37,8 +36,6 @@ private:
     nodes.push_back(reached);
   }
 };
-
-} // namespace
 
 node::node(const char* step_name, std::shared_ptr<node> first, std::shared_ptr<node> second)
     : name{step_name}, inputs{std::move(first), std::move(second)} {}

@@ -14,7 +14,7 @@ constexpr duration patience = std::chrono::microseconds{100};
 /// Several times what a strip itself costs, or strips of one item would look too dear to grow.
 constexpr float indexed_strip_nanoseconds = 150;
 constexpr float stored_strip_nanoseconds = 1500;
-constexpr int strips_a_reading = 32;
+constexpr int strips_a_look = 32;
 
 bool looks_small(const job_shape& shape, const settings& how) {
   if (!how.may_stay || shape.known_cost == nullptr ||
@@ -69,7 +69,7 @@ public:
         run_strip(alone, *stored_, stored_->first + stored_->filled);
       }
       const long before = std::exchange(tick, coarse_tick());
-      if (tick != before || strips % strips_a_reading == 0 || done_.items == total) {
+      if (tick != before || strips % strips_a_look == 0 || done_.items == total) {
         done_.busy = clock::now() - start;
       }
     }

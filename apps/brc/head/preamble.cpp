@@ -8,7 +8,7 @@ namespace troupe::app::brc {
 
 namespace {
 
-using lines = std::span<const sample_line>;
+using sample_lines = std::span<const sample_line>;
 
 bool is_one_of(std::string_view text, std::initializer_list<std::string_view> words) {
   return std::ranges::contains(words, ascii_lower(text));
@@ -44,7 +44,7 @@ bool is_label(std::string_view text) {
 /// Tells the lines above the first good row apart.
 class judge {
 public:
-  judge(lines rows, const layout& format) : rows_{rows}, format_{format} {}
+  judge(sample_lines rows, const layout& format) : rows_{rows}, format_{format} {}
 
   [[nodiscard]] bool is_header(const sample_line& line) const {
     return is_label(line.field(format_.value_column)) && !is_station(key_of(line));
@@ -91,19 +91,19 @@ private:
     });
   }
 
-  lines rows_;
+  sample_lines rows_;
   const layout& format_;
 };
 
 /// With no rows to compare it to, only the usual words show that a line is a header.
-preamble preamble_alone(lines all, const layout& format) {
+preamble preamble_alone(sample_lines all, const layout& format) {
   const bool header = !all.empty() && judge{{}, format}.is_plain_header(all.back());
   return {.size = header ? all.size() : 0, .has_header = header};
 }
 
 } // namespace
 
-preamble find_preamble(lines all, const layout& format) {
+preamble find_preamble(sample_lines all, const layout& format) {
   auto first_row = std::ranges::find_if(
       all, [&](const sample_line& line) { return is_numeric(line.field(format.value_column)); });
   if (first_row == all.end()) { // Then the columns are wrong, which the first row should tell.
@@ -115,19 +115,19 @@ preamble find_preamble(lines all, const layout& format) {
     return preamble_alone(all, format);
   }
   constexpr std::ptrdiff_t most_lines = 1000;
-  const auto header_at = [&](lines::iterator line) {
+  const auto header_at = [&](sample_lines::iterator line) {
     return preamble{.size = static_cast<std::size_t>(line - all.begin()) + 1,
                     .has_header = true,
                     .has_rows = line + 1 != all.end()};
   };
   const auto top_end = std::min(first_row, all.begin() + std::min(most_lines, std::ssize(all)));
-  const judge by{lines{first_row, all.end()}, format};
+  const judge by{sample_lines{first_row, all.end()}, format};
 
   // A year reads as a value, but also stands in titles ("Readings, 2025") and heads columns.
   const auto near = first_row + std::min<std::ptrdiff_t>(10, all.end() - first_row);
   for (auto line = first_row; line != near && first_row == top_end; ++line) {
     const auto value = line->field(format.value_column);
-    if (judge{lines{line + 1, all.end()}, format}.is_plain_header(*line) &&
+    if (judge{sample_lines{line + 1, all.end()}, format}.is_plain_header(*line) &&
         std::none_of(all.begin(), first_row,
                      [&](const auto& each) { return by.is_plain_header(each); })) {
       return header_at(line);

@@ -49,7 +49,7 @@ constexpr std::string_view forms[] = {
 };
 
 /// Abbreviations for `forms`.
-constexpr phrase phrases[] = {
+constexpr phrase form_phrases[] = {
     {"NAMES", R"((?:(?:\S+ ){0,4}))"},
     {"ADDRESS", R"((?:<?(?:https?://|www\.|whois\.|[\w.-]+@\w)\S+))"},
     {"TIME", R"((?:TICK*(?:\d\d:\d\d|\d{4}-\d\d-\d\d)TICK*))"},
@@ -99,7 +99,7 @@ bool has_legal_wording(std::string_view statement) {
 }
 
 bool is_boilerplate(std::string_view statement, bool in_notice) {
-  static const RE2 is_form{any_of(forms, phrases)};
+  static const RE2 is_form{any_of(forms, form_phrases)};
   static const RE2 is_report{re2_text(report)};
   static const RE2 has_doubt{re2_text(doubt)};
   while (!statement.empty()) {

@@ -1,6 +1,5 @@
 troupe_add_tests(brc_test SOURCES command.cpp forms.cpp kernel.cpp numbers.cpp
                  LIBRARIES brc_core app_test_support)
-set_target_properties(brc_test PROPERTIES UNITY_BUILD ${TROUPE_UNITY})
 
 # See docs/benchmarks/brc.md. Without libFuzzer it is only compiled, so that it stays in step.
 if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")

@@ -4,7 +4,6 @@ if(NOT TARGET troupe_cluster)
 endif()
 
 troupe_add_cluster_tests(cluster_test SOURCES ../calls/portable.cpp values.cpp)
-set_target_properties(cluster_test PROPERTIES UNITY_BUILD ${TROUPE_UNITY})
 if(TARGET app_test_support)
   # These start nodes as the command's tests start the command.
   target_sources(cluster_test PRIVATE faults.cpp)

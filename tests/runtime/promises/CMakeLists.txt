@@ -10,4 +10,3 @@ endforeach()
 
 troupe_add_tests(promises_test SOURCES errors.cpp memory.cpp liveness.cpp stress.cpp
                  LIBRARIES troupe::troupe)
-set_target_properties(promises_test PROPERTIES UNITY_BUILD ${TROUPE_UNITY})
