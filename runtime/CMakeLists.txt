@@ -1,5 +1,6 @@
 # What threads share without the graph, apart so that it builds under the thread sanitizer.
-add_library(troupe_queues OBJECT src/queues/channel_gate.cpp src/queues/outlet.cpp)
+add_library(troupe_queues OBJECT src/queues/channel_gate.cpp src/queues/channels_under.cpp
+                                 src/queues/outlet.cpp)
 target_include_directories(troupe_queues PUBLIC include ${PROJECT_SOURCE_DIR}/actors/include)
 set_target_properties(troupe_queues PROPERTIES POSITION_INDEPENDENT_CODE ON)
 

@@ -12,13 +12,13 @@ void put(std::string& bytes, const Values&... values) {
 }
 
 /// Throws if there are too few.
-std::string_view take(std::string_view& bytes, std::size_t size) {
+std::string_view take_bytes(std::string_view& bytes, std::size_t size) {
   return std::exchange(bytes, bytes.substr(size)).substr(0, size);
 }
 
 template <class... Values>
 void get(std::string_view& bytes, Values&... values) {
-  (std::memcpy(&values, take(bytes, sizeof values).data(), sizeof values), ...);
+  (std::memcpy(&values, take_bytes(bytes, sizeof values).data(), sizeof values), ...);
 }
 
 } // namespace
@@ -52,7 +52,7 @@ void station_table::unpack(std::string_view bytes) {
     slot from{};
     totals exact;
     get(bytes, spelling_size, from.recent, from.min, from.inverse_max, from.exact);
-    slot& to = insert(take(bytes, spelling_size));
+    slot& to = insert(take_bytes(bytes, spelling_size));
     if (from.exact != 0) {
       get(bytes, exact.sum, exact.min, exact.max, exact.count);
     }

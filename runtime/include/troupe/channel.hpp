@@ -94,11 +94,13 @@ public:
 
   /// When a job reads the channel through a view, that job's stop ends the range.
   iterator begin() { return {*this, actors::reader_stop()}; }
-  [[nodiscard]] std::default_sentinel_t end() const noexcept { return {}; }
+  [[nodiscard]] std::default_sentinel_t end() {
+    detail::channels_under::show(queue_.gate());
+    return {};
+  }
 
 private:
   friend class detail::channel_input<T>;
-  friend detail::channel_gate& gate_of(channel& whole) noexcept { return whole.queue_.gate(); }
 
   template <class Item>
   bool put(Item& item, const std::stop_token* stop) {

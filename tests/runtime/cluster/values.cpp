@@ -47,6 +47,10 @@ TEST_CASE("zipped items and expected results travel") {
   };
   CHECK(map(here(), std::views::zip(tops, bottoms), divide) ==
         std::vector<quotient>{2, std::unexpected{"by zero"}});
+
+  using checks = std::vector<std::expected<void, int>>;
+  const std::vector<checks> nested{{{}, std::unexpected{7}}};
+  CHECK(map(here(), nested, std::identity{}) == nested);
 }
 
 TEST_CASE("nested and recursive types travel, and so do a function's parameters") {

@@ -12,7 +12,7 @@
 namespace troupe::test {
 namespace {
 
-TEST_CASE("flat_map may return a view or a generator that refers to its row") {
+TEST_CASE("a step may return views or a generator that refer to its row") {
   using entry = std::pair<int, std::string>;
   const std::map<int, std::string> texts{{1, std::string(100, 'a')}, {2, std::string(100, 'b')}};
   const auto letters = [](const entry& row) -> std::generator<char> {
@@ -22,6 +22,10 @@ TEST_CASE("flat_map may return a view or a generator that refers to its row") {
     }
   };
   CHECK(std::ranges::equal(from(texts).flat_map(letters).collect(), texts.at(1) + texts.at(2)));
+
+  const auto text_of = [](const entry& row) { return std::string_view{row.second}; };
+  const auto copied = [](std::string_view text) { return std::string{text}; };
+  CHECK(from(texts).map(text_of).map(copied).collect() == std::vector{texts.at(1), texts.at(2)});
 
   const std::vector<std::string> words{texts.at(1)};
   const auto marked = [](std::string& word) { return std::string_view{word += '!'}; };

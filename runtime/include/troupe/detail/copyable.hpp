@@ -11,7 +11,10 @@ namespace troupe::detail {
 /// Whether `Leaf` holds for the type and for all that its containers, pairs and tuples hold.
 template <template <class> class Leaf, class T>
 inline constexpr bool throughout = [] {
-  if constexpr (requires { requires !std::same_as<typename T::value_type, T>; }) {
+  if constexpr (requires {
+                  requires !std::same_as<typename T::value_type, T> &&
+                               !std::is_void_v<typename T::value_type>;
+                }) {
     return Leaf<T>::value && throughout<Leaf, std::remove_cv_t<typename T::value_type>>;
   } else {
     return Leaf<T>::value;

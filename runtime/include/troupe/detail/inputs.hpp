@@ -3,7 +3,7 @@
 // An input turns the caller's range into blocks, and a part of a block into a range of items.
 
 #include <troupe/actors/job.hpp>
-#include <troupe/detail/channel_gate.hpp>
+#include <troupe/detail/channels_under.hpp>
 #include <troupe/detail/place.hpp>
 #include <troupe/detail/range_items.hpp>
 #include <troupe/detail/tries.hpp>
@@ -90,22 +90,6 @@ private:
   };
 };
 
-/// The gate of the channel that lies under a stack of views, if one does.
-template <class Range>
-channel_gate* gate_under([[maybe_unused]] Range& range) {
-  if constexpr (requires {
-                  { gate_of(range) } -> std::same_as<channel_gate&>;
-                }) {
-    return &gate_of(range);
-  } else if constexpr (std::ranges::view<std::remove_const_t<Range>> &&
-                       !std::ranges::forward_range<Range> && requires { range.base(); }) {
-    auto&& below = range.base();
-    return detail::gate_under(below);
-  } else {
-    return nullptr;
-  }
-}
-
 /// Any other range. The source steps through it, and keeps each item or a reference to it.
 template <class Range>
 class stepped_input : public storing_input<slot_for<Range>> {
@@ -128,17 +112,13 @@ public:
     }
   }
 
-  void open(const std::stop_token& stop) {
-    if (gate_ != nullptr) {
-      reading_.emplace(*gate_, stop);
-    }
-  }
+  void open(const std::stop_token& stop) { channels_.open(stop); }
 
   bool fill(actors::block& items, const std::stop_token& stop) {
     try {
       return take(items, stop);
     } catch (...) { // A channel's error comes after its last item, so only once those are done.
-      if (gate_ == nullptr || !gate_->failed_with(std::current_exception())) {
+      if (!channels_.failed_with(std::current_exception())) {
         throw;
       }
       failure_ = std::current_exception();
@@ -148,9 +128,7 @@ public:
 
   std::exception_ptr close(const std::vector<actors::span>& unstarted, bool early) {
     storing_input<slot>::close(unstarted, early);
-    if (reading_) {
-      reading_->end(early);
-    }
+    channels_.end(early);
     return early ? nullptr : failure_;
   }
 
@@ -171,8 +149,8 @@ private:
     iterator& at = step(stop);
     const auto end = std::ranges::end(range_);
     for (count_t size = 0; at != end; ++at) {
-      detail::keep_item<Range>(data + size, at);
-      items.filled.store(++size, std::memory_order_release);
+      detail::keep_item<Range>(data + size, at,
+                               [&] { items.filled.store(++size, std::memory_order_release); });
       if (size == capacity || items.hurry.load(std::memory_order_relaxed) ||
           stop.stop_requested()) {
         return true;
@@ -195,8 +173,7 @@ private:
 
   Range range_;
   std::optional<iterator> at_;
-  channel_gate* gate_ = detail::gate_under(range_);
-  std::optional<reading_job> reading_;
+  channels_under channels_{range_};
   std::exception_ptr failure_;
 };
 

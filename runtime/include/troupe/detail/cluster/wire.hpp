@@ -32,6 +32,30 @@ template <class T>
 concept has_codec = cereal::traits::is_output_serializable<T, wire_out>::value &&
                     cereal::traits::is_input_serializable<T, wire_in>::value;
 
+/// cereal knows no `std::expected`.
+template <class T, has_codec E>
+  requires std::is_void_v<T> || has_codec<T>
+void save(wire_out& out, const std::expected<T, E>& result) {
+  out(result.has_value());
+  if (!result.has_value()) {
+    out(result.error());
+  } else if constexpr (!std::is_void_v<T>) {
+    out(*result);
+  }
+}
+
+template <class T, std::default_initializable E>
+void load(wire_in& in, std::expected<T, E>& result) {
+  bool has_value = false;
+  in(has_value);
+  result = has_value ? std::expected<T, E>{} : std::expected<T, E>{std::unexpect};
+  if (!has_value) {
+    in(result.error());
+  } else if constexpr (!std::is_void_v<T>) {
+    in(*result);
+  }
+}
+
 /// A type whose values are nothing but their bytes, so that a run of them is one copy.
 template <class T>
 concept plain_number = std::is_arithmetic_v<T> && !std::same_as<T, bool>;
@@ -103,31 +127,6 @@ struct codec<std::pair<const K, V>> {
 
   static std::pair<const K, V> decode(wire_in& in, const provenance& from) {
     return {codec<K>::decode(in, from), codec<V>::decode(in, from)};
-  }
-};
-
-template <class T, class E>
-struct codec<std::expected<T, E>> {
-  static constexpr bool exists = codec<T>::exists && codec<E>::exists;
-
-  static void encode(wire_out& out, const std::expected<T, E>& result) {
-    out(result.has_value());
-    if (!result.has_value()) {
-      codec<E>::encode(out, result.error());
-    } else if constexpr (!std::is_void_v<T>) {
-      codec<T>::encode(out, *result);
-    }
-  }
-
-  static std::expected<T, E> decode(wire_in& in, const provenance& from) {
-    if (!codec<bool>::decode(in, from)) {
-      return std::unexpected{codec<E>::decode(in, from)};
-    }
-    if constexpr (std::is_void_v<T>) {
-      return {};
-    } else {
-      return codec<T>::decode(in, from);
-    }
   }
 };
 

@@ -6,6 +6,31 @@
 
 namespace troupe::detail {
 
+/// Binds to a parameter only if `Given` would with no conversion.
+template <class Given>
+struct unconverted {
+  operator Given&&() const;
+};
+
+/// Only such a function can be asked about an argument without compiling its body.
+template <class Function>
+inline constexpr bool has_one_signature =
+    !std::is_class_v<Function> || requires { &Function::operator(); };
+template <class Init, class Function>
+inline constexpr bool has_one_signature<per_worker_function<Init, Function>> =
+    has_one_signature<Function>;
+
+template <class Bound, class Given>
+concept takes_row = std::is_invocable_v<Bound&, const std::stop_token&, Given>;
+
+/// The function would get a copy of its row that lasts only for the call. What it returns may refer
+/// to that row, so the step makes the copy, and keeps it while later steps run.
+template <class Function, class Bound, class Row, class Given>
+concept needs_own_row = ((!std::same_as<std::remove_cvref_t<Given>, Row> &&
+                          has_one_signature<Function> && !takes_row<Bound, unconverted<Given>>) ||
+                         !(takes_row<Bound, Given> || takes_row<Bound, Given&>)) &&
+                        std::constructible_from<Row, Given>;
+
 template <class In, class Function>
 struct map_step {
   using row = result_of<Function, In&&>;
@@ -16,7 +41,11 @@ struct map_step {
 
   template <class Bound, class Given, class Emit>
   static auto apply(Bound& fn, const std::stop_token& stop, Given&& given, Emit& emit) {
-    return emit(call_with_row<In>(fn, stop, std::forward<Given>(given)));
+    if constexpr (needs_own_row<Function, Bound, In, Given>) {
+      return apply(fn, stop, In(std::forward<Given>(given)), emit);
+    } else {
+      return emit(call_with_row<In>(fn, stop, std::forward<Given>(given)));
+    }
   }
 };
 
@@ -36,14 +65,6 @@ struct filter_step {
   }
 };
 
-/// Calling a worker's function with `Given` may make a `Row` of it, which lasts only for the call.
-template <class Bound, class Row, class Given>
-concept may_copy_row =
-    (copyable<Row> || (!std::is_reference_v<Given> && std::constructible_from<Row, Given>)) &&
-    !(std::same_as<std::remove_cvref_t<Given>, Row> &&
-      (std::is_invocable_v<Bound&, const std::stop_token&, Given> ||
-       std::is_invocable_v<Bound&, const std::stop_token&, Given&>));
-
 template <class In, class Function>
 struct flat_map_step {
   using row = row_of<result_of<Function, In&&>>;
@@ -54,16 +75,17 @@ struct flat_map_step {
 
   template <class Bound, class Given, class Emit>
   static void apply(Bound& fn, const std::stop_token& stop, Given&& given, Emit& emit) {
-    using returned = decltype(call_with_row<In>(fn, stop, std::forward<Given>(given)));
-    // A view or a generator may refer to its row, so a copy made for the call must outlast the
-    // loop.
-    if constexpr (!owned<returned> && may_copy_row<Bound, In, Given>) {
+    if constexpr (needs_own_row<Function, Bound, In, Given>) {
       apply(fn, stop, In(std::forward<Given>(given)), emit);
     } else {
       decltype(auto) rows = call_with_row<In>(fn, stop, std::forward<Given>(given));
       for (auto&& each : rows) {
         leave_if_stopped(stop);
-        emit_element<row>(static_cast<item_in_place<decltype(rows)>>(each), emit);
+        if constexpr (in_fleeting_parts<decltype(rows)>) {
+          emit(kept<row>(auto(each)));
+        } else {
+          emit_element<row>(static_cast<item_in_place<decltype(rows)>>(each), emit);
+        }
       }
     }
   }

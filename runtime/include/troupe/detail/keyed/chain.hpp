@@ -17,6 +17,10 @@ template <class K, class V>
 struct kept_row<std::pair<const K, V>> {
   using type = std::pair<K, V>;
 };
+template <class... Fields>
+struct kept_row<std::tuple<Fields...>> {
+  using type = std::tuple<typename kept_row<Fields>::type...>;
+};
 template <class Range>
 using row_of = typename kept_row<value_in<Range>>::type;
 
