@@ -15,6 +15,8 @@ endif()
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow $<$<BOOL:${TROUPE_WERROR}>:-Werror>)
+# The macros of Catch2 and CAF use __COUNTER__.
+add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-c2y-extensions>)
 if(TROUPE_SANITIZE)
   add_compile_options(-fsanitize=${TROUPE_SANITIZE} -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)
