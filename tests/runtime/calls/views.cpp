@@ -43,9 +43,9 @@ TEST_CASE("parts of a single-pass range arrive whole, as vectors") {
   CHECK(parts.size() == 1001);
   CHECK(std::ranges::equal(std::views::join(parts), numbers(10'001)));
 
-  auto nested = counted_to(5) | std::views::chunk(2) | std::views::chunk(2);
-  CHECK(map(std::move(nested), std::identity{}) ==
-        std::vector<std::vector<std::vector<int>>>{{{0, 1}, {2, 3}}, {{4}}});
+  const auto nested =
+      map(counted_to(5) | std::views::chunk(2) | std::views::chunk(2), std::identity{});
+  CHECK(nested == std::vector<std::vector<std::vector<int>>>{{{0, 1}, {2, 3}}, {{4}}});
 }
 
 TEST_CASE("a container zipped with a single-pass range keeps its items, and gets the changes") {

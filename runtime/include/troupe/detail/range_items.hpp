@@ -108,8 +108,10 @@ Kept kept(Given&& given) {
     return all;
   } else if constexpr (is_stand_in<Given>) {
     return [&]<std::size_t... Field>(std::index_sequence<Field...>) {
+      // NOLINTBEGIN(bugprone-use-after-move): each field is taken once.
       return Kept{detail::kept<std::tuple_element_t<Field, Kept>>(
           std::get<Field>(std::forward<Given>(given)))...};
+      // NOLINTEND(bugprone-use-after-move)
     }(std::make_index_sequence<std::tuple_size_v<Kept>>{});
   } else if constexpr (copyable<Kept>) {
     return static_cast<Kept>(std::forward<Given>(given));
